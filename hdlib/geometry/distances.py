@@ -1,7 +1,7 @@
 """Euclidean distances between many points at once."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from hdlib._numerics import row_blocks
 from hdlib._validation import Array, as_matrix, require_memory
@@ -44,9 +44,15 @@ def _squared_distances(X: Array, Z: Array) -> Array:
         block *= -2
         block += lengths
         lengths *= CANCELLATION
-        close = np.flatnonzero(block < lengths)
-        for pairs in row_blocks(len(close), X.shape[1]):
-            i, j = np.divmod(close[pairs], len(Z))
-            difference = X[rows.start + i] - Z[j]
-            block[i, j] = np.vecdot(difference, difference)
+        i, j = np.divmod(np.flatnonzero(block < lengths), len(Z))
+        block[i, j] = paired_squares(X[rows], Z, i, j)
     return D
+
+
+def paired_squares(X: Array, Z: Array, i: NDArray[np.intp], j: NDArray[np.intp]) -> Array:
+    """|X[i] − Z[j]|² for each pair of indices, from the differences."""
+    squares = np.empty(len(i))
+    for pairs in row_blocks(len(i), X.shape[1]):
+        difference = X[i[pairs]] - Z[j[pairs]]
+        squares[pairs] = np.vecdot(difference, difference)
+    return squares

@@ -1,16 +1,23 @@
 """How much a map has changed the distances among a set of points."""
 
 import itertools
+from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from hdlib._numerics import rescaled, row_blocks
 from hdlib._validation import Array, Matrix, as_dense_or_sparse
-from hdlib.geometry.distances import CANCELLATION, squared_distances
+from hdlib.geometry._screening import roughen, suspects
+from hdlib.geometry.distances import CANCELLATION, paired_squares, squared_distances
+
+Points: TypeAlias = Array | sparse.csr_array
 
 # Long rows need large tiles to keep the matrix product fast; short ones gain more from the cache.
 _LARGE_TILE, _SMALL_TILE, _SHORT_ROW = 1024, 384, 200
+# A tile yields this many distances in the time that one pair takes by itself.
+_TILE_ADVANTAGE, _FEW = 50, 16
 
 
 def distortion(X: Matrix, Y: Matrix) -> float:
@@ -29,9 +36,7 @@ def distortion(X: Matrix, Y: Matrix) -> float:
     if Y.shape[0] != n:
         raise ValueError(f"Y must have one row for each of the {n} rows of X, but has {Y.shape[0]}")
     least, greatest = np.inf, -np.inf
-    size = _SMALL_TILE if X.shape[1] + Y.shape[1] <= _SHORT_ROW else _LARGE_TILE
-    for i, j in itertools.combinations_with_replacement(range(0, n, size), 2):
-        before, after = _tile(X, i, j, size), _tile(Y, i, j, size)
+    for before, after in _candidates(X, Y):
         before[before == 0] = np.nan  # fmin and fmax skip NaN
         after /= before
         least = np.fmin.reduce(after, axis=None, initial=least)
@@ -42,12 +47,29 @@ def distortion(X: Matrix, Y: Matrix) -> float:
     return float(np.abs(stretches - 1).max())
 
 
-def _tile(X: Array | sparse.csr_array, i: int, j: int, size: int) -> Array:
-    """Return the squared distances between the blocks of rows that start at i and at j."""
-    A, B = X[i : i + size], X[j : j + size]
+def _candidates(X: Points, Y: Points) -> Iterator[tuple[Array, Array]]:
+    """Yield squared distances in X and in Y, for pairs that include the most distorted ones."""
+    n, width = X.shape[0], X.shape[1] + Y.shape[1]
+    size = _SMALL_TILE if width <= _SHORT_ROW else _LARGE_TILE
+    blocks = [slice(start, start + size) for start in range(0, n, size)]
+    rough_X = rough_Y = None
+    if isinstance(X, np.ndarray) and isinstance(Y, np.ndarray):
+        rough_X, rough_Y = roughen(X), roughen(Y)
+    for rows, columns in itertools.combinations_with_replacement(blocks, 2):
+        if rough_X and rough_Y:
+            A, B = X[rows], X[columns]
+            i, j = np.divmod(suspects(rough_X, rough_Y, rows, columns), len(B))
+            if len(i) <= _FEW + len(A) * len(B) // _TILE_ADVANTAGE:
+                yield paired_squares(A, B, i, j), paired_squares(Y[rows], Y[columns], i, j)
+                continue
+            rough_X = None  # the ratios are too alike to tell apart, as for a rotation
+        yield _tile(X, rows, columns), _tile(Y, rows, columns)
+
+
+def _tile(X: Points, rows: slice, columns: slice) -> Array:
     if isinstance(X, np.ndarray):
-        return squared_distances(A, None if i == j else B)
-    return _sparse_squared_distances(A, B)
+        return squared_distances(X[rows], None if rows == columns else X[columns])
+    return _sparse_squared_distances(X[rows], X[columns])
 
 
 def _sparse_squared_distances(A: sparse.csr_array, B: sparse.csr_array) -> Array:

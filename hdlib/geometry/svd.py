@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse
 
+from hdlib._lanczos import basis_size
 from hdlib._numerics import rescaled
 from hdlib._validation import (
     Array,
@@ -16,7 +17,7 @@ from hdlib._validation import (
     independent_generator,
     require_memory,
 )
-from hdlib.geometry._krylov import SAFE_SQUARED_RATIO, basis_size, krylov_subspace
+from hdlib.geometry._krylov import SAFE_SQUARED_RATIO, krylov_subspace
 from hdlib.geometry._triples import best_triples, fix_signs
 
 SMALL_RESIDUAL = 1e-9

@@ -15,7 +15,7 @@ Indices: TypeAlias = NDArray[np.signedinteger[Any]]  # 32 or 64 bits wide
 MAX_VERTICES = 2**31 - 1
 
 
-def as_edges(adjacency: Matrix) -> tuple[int, Integers, Integers]:
+def as_edges(adjacency: Matrix) -> tuple[int, Indices, Indices]:
     """Return ``(n, u, v)`` for a simple undirected graph: its edges u < v, in increasing order."""
     if hasattr(adjacency, "is_directed"):  # NumPy would read a graph object as a list of vertices
         raise TypeError(
@@ -30,8 +30,7 @@ def as_edges(adjacency: Matrix) -> tuple[int, Integers, Integers]:
         rows, columns = np.divmod(np.flatnonzero(A != 0), n)
         entries = A[rows, columns]
     else:
-        rows = np.repeat(np.arange(n, dtype=A.indices.dtype), np.diff(A.indptr))
-        columns, entries = A.indices, A.data
+        (rows, columns), entries = (pairs := A.tocoo(copy=False)).coords, pairs.data
     if not (ones := entries == 1).all():
         if len(others := entries[~ones & (entries != 0)]):
             raise ValueError(
@@ -43,15 +42,15 @@ def as_edges(adjacency: Matrix) -> tuple[int, Integers, Integers]:
     if len(above) + len(below) < len(rows):
         vertex = rows[rows == columns][0]
         raise ValueError(f"adjacency must have a zero diagonal, but vertex {vertex} has a loop")
-    u, v = rows[above], columns[above]
-    edges, mirrored = pack(n, u, v), pack(n, columns[below], rows[below])
+    u, v = rows.take(above), columns.take(above)
+    edges, mirrored = pack(n, u, v), pack(n, columns.take(below), rows.take(below))
     mirrored.sort()
     if not np.array_equal(edges, mirrored):
         i, j = (end[0] for end in unpack(n, np.setxor1d(edges, mirrored)))
         raise ValueError(
             f"adjacency must be symmetric, but entries ({i}, {j}) and ({j}, {i}) differ"
         )
-    return n, u.astype(np.int64), v.astype(np.int64)
+    return n, u, v
 
 
 def as_degrees(degrees: ArrayLike) -> Integers:
@@ -90,14 +89,15 @@ def arrows(n: int, tails: Indices, heads: Indices, dtype: type = np.int32) -> sp
     return sparse.csr_array((np.ones(len(heads), dtype), columns, starts), shape=(n, n))
 
 
-def symmetric(n: int, edges: Indices) -> sparse.csr_array:
-    """The adjacency matrix whose distinct edges are the columns of a 2 × m array."""
-    keys = pack(n, edges, edges[::-1]).ravel()
-    keys.sort()
-    return arrows(n, *unpack(n, keys), np.int64)  # so that a reader's A @ A does not overflow
+def symmetric(n: int, u: Indices, v: Indices) -> sparse.csr_array:
+    """The adjacency matrix of distinct edges u < v. If they are in order, no row needs sorting."""
+    rows, columns = (np.concatenate(ends, dtype=np.int32) for ends in ([v, u], [u, v]))
+    A = sparse.csr_array((np.ones(len(rows), bool), (rows, columns)), shape=(n, n))
+    A.data = np.ones(A.nnz, np.int64)  # so that a reader's A @ A does not overflow
+    return A
 
 
 def from_edges(n: int, u: Integers, v: Integers) -> sparse.csr_array:
-    """Like ``symmetric``, but loops and repeats are dropped."""
+    """Like ``symmetric``, but for ends in either order, and loops and repeats are dropped."""
     edges = np.sort(pack(n, np.minimum(u, v), np.maximum(u, v))[u != v])
-    return symmetric(n, np.array(unpack(n, edges[np.diff(edges, prepend=-1) > 0])))
+    return symmetric(n, *unpack(n, edges[np.diff(edges, prepend=-1) > 0]))

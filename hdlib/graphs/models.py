@@ -49,7 +49,7 @@ def gnp(n: int, p: float, *, copies: int = 1, rng: Seed = None) -> sparse.csr_ar
     for i in range(0, len(places), _BLOCK_EDGES):
         edges[:, i : i + _BLOCK_EDGES] = _pairs_at(places[i : i + _BLOCK_EDGES], n)
     del places
-    return symmetric(copies * n, edges)
+    return symmetric(copies * n, edges[1], edges[0])
 
 
 def _heads(flips: int, p: float, rng: np.random.Generator) -> Integers:
@@ -114,7 +114,7 @@ def percolate(adjacency: Matrix, keep: float, *, rng: Seed = None) -> sparse.csr
     """
     n, u, v = as_edges(adjacency)
     kept = independent_generator(rng).random(len(u)) < as_real(keep, "keep", "[0, 1]")
-    return symmetric(n, np.array([u[kept], v[kept]]))
+    return symmetric(n, u[kept], v[kept])
 
 
 def rewire(adjacency: Matrix, *, sweeps: int = 20, rng: Seed = None) -> sparse.csr_array:
@@ -132,6 +132,7 @@ def rewire(adjacency: Matrix, *, sweeps: int = 20, rng: Seed = None) -> sparse.c
     """
     n, u, v = as_edges(adjacency)
     sweeps, rng = as_integer(sweeps, "sweeps"), independent_generator(rng)
+    u, v = u.astype(np.int64), v.astype(np.int64)
     active = np.union1d(u, v)  # an isolated vertex stays isolated
     if 2 * len(u) <= math.comb(len(active), 2):
         return from_edges(n, *_swap_edges(n, u, v, sweeps, rng))

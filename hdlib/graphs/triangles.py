@@ -12,6 +12,7 @@ from hdlib.graphs._adjacency import Indices, Integers, arrows, as_edges, pack, u
 from hdlib.graphs._batches import gnp_batches
 
 _BLOCK_ENTRIES = 2**20
+_SHORT_LIST = 48
 # A dense product does about this many multiplications while a sparse row yields one entry.
 _DENSE_ADVANTAGE = 150
 _MAX_DENSE_VERTICES = 8192
@@ -29,28 +30,37 @@ def count_triangles(adjacency: Matrix) -> int:
 
 
 def _triangles_by_first_vertex(adjacency: Matrix) -> Integers:
-    """Point each edge toward its end of higher degree: a triangle is a→b with a→c and b→c.
+    """Point each edge along an ordering of the vertices: a triangle is a→b with a→c and b→c.
 
-    No vertex then has more than √(2m) arrows leaving it, so the lists to intersect are short.
+    The lists to intersect must be short. If they are not, order the vertices by degree, after
+    which no vertex has more than √(2m) arrows leaving it.
     """
-    n, u, v = as_edges(adjacency)
-    degree = np.bincount(u, minlength=n) + np.bincount(v, minlength=n)
-    lower = np.where(degree[u] <= degree[v], u, v)
-    a, b = unpack(n, np.sort(pack(n, lower, u + v - lower)))
-    leaving = np.bincount(a, minlength=n)
+    n, a, b = as_edges(adjacency)
+    S = arrows(n, a, b, np.int8)
+    if (leaving := np.diff(S.indptr)).max() > _SHORT_LIST:
+        degree = leaving + np.bincount(b, minlength=n)
+        lower = np.where(degree.take(a) <= degree.take(b), a, b)
+        a, b = unpack(n, np.sort(pack(n, lower, a ^ b ^ lower)))
+        S = arrows(n, a, b, np.int8)
+        leaving = np.diff(S.indptr)
 
-    if n <= 128 or (n <= _MAX_DENSE_VERTICES and n**3 <= _DENSE_ADVANTAGE * int(leaving @ degree)):
+    if n <= _MAX_DENSE_VERTICES and n**3 <= _dense_budget(leaving, b):
         D = np.zeros((n, n), dtype=np.float32)  # exact, since no entry of D @ D exceeds n
         D[a, b] = 1
         return np.einsum("ij,ij->i", D @ D, D, dtype=np.float64).astype(np.int64)
 
-    S = arrows(n, a, b, np.int8)
     a, b = _may_share_a_head(S, a, b)
-    work = np.cumsum(leaving[a] + leaving[b])
+    work = np.cumsum(leaving.take(a) + leaving.take(b))
     cuts = np.searchsorted(work, np.arange(_BLOCK_ENTRIES, work.max(initial=0), _BLOCK_ENTRIES))
     blocks = zip(np.split(a, cuts), np.split(b, cuts), strict=True)
     shared = np.concatenate([np.diff((S[tails] * S[heads]).indptr) for tails, heads in blocks])
     return np.bincount(a, weights=shared, minlength=n).astype(np.int64)
+
+
+def _dense_budget(leaving: Indices, b: Indices) -> int:
+    """The multiplications that a dense product could do in the time of the intersections."""
+    entries = int(np.square(leaving, dtype=np.int64).sum() + leaving.take(b).sum())
+    return 128**3 + _DENSE_ADVANTAGE * entries
 
 
 def _may_share_a_head(S: sparse.csr_array, a: Indices, b: Indices) -> tuple[Indices, Indices]:
@@ -64,7 +74,7 @@ def _may_share_a_head(S: sparse.csr_array, a: Indices, b: Indices) -> tuple[Indi
         bits = 1 << np.arange(S.shape[0], dtype=np.int64) % modulus
         remainders[nonempty] = np.bitwise_or.reduceat(bits.take(S.indices), S.indptr[nonempty])
         kept = np.flatnonzero((remainders.take(a) & remainders.take(b)) != 0)
-        a, b = a[kept], b[kept]
+        a, b = a.take(kept), b.take(kept)
     return a, b
 
 

@@ -14,11 +14,11 @@ from hdlib._validation import Array, as_integer, as_matrix, require_memory
 from hdlib.geometry.distances import squared_distances
 
 Indices: TypeAlias = NDArray[np.intp]
-# Given some points and a count: the distances to that many nearest rows, and their indices.
+# Given some points and a count: the distances to that many nearest rows, in order, and the rows.
 Search: TypeAlias = Callable[[Array, int], tuple[Array, Indices]]
 
 _TREE_UP_TO_DIMENSION = 12
-_SEARCH_ROWS = 256
+_SEARCH_ENTRIES = 2**21
 # Distances this close, relatively, count as equal, so that round-off never decides a tie.
 _TIE = 1e-10
 
@@ -50,25 +50,25 @@ def nearest_neighbors(X: Array, neighbors: int) -> tuple[Indices, Array]:
         for block in row_blocks(len(unsettled), count):
             rows = unsettled[block]
             D, found = search(X[rows], count)
-            farthest = D.max(axis=1)
-            D[found == rows[:, None]] = np.inf
-            last = np.partition(D, m - 1, axis=1)[:, [m - 1]]
+            last = D[:, m, None]  # the first distance is 0, to the point itself or to a copy
             low, high = last * (1 - _TIE), last * (1 + _TIE)
-            priority = np.select([low > D, high >= D], [found - n, found], n)
-            chosen = np.argsort(priority, axis=1)[:, :m]
-            indices[rows] = np.take_along_axis(found, chosen, axis=1)
-            distances[rows] = np.take_along_axis(D, chosen, axis=1)
+            priority = np.where(low > D, found - n, found)
+            priority[(high < D) | (found == rows[:, None])] = n
+            chosen = priority <= np.sort(priority)[:, m - 1, None]
+            indices[rows], distances[rows] = found[chosen].reshape(-1, m), D[chosen].reshape(-1, m)
             # If even the farthest candidate ties, an earlier row may have been left out.
-            pending[rows] = (farthest <= high[:, 0]) & (found.shape[1] == count)
+            pending[rows] = (D[:, -1] <= high[:, 0]) & (found.shape[1] == count)
         count *= 2
     return indices, distances
 
 
 def _tree_search(X: Array, m: int) -> Search:
     # Only the first m + 1 copies of a point can be chosen, and the rest would slow the tree.
-    order = np.lexsort(X.T)
-    surplus = (X[order[m + 1 :]] == X[order[: -m - 1]]).all(axis=1)
-    kept = np.delete(np.arange(len(X)), order[m + 1 :][surplus])
+    kept, first_column = np.arange(len(X)), np.sort(X[:, 0])
+    if (first_column[m + 1 :] == first_column[: -m - 1]).any():
+        order = np.lexsort(X.T)
+        surplus = (X[order[m + 1 :]] == X[order[: -m - 1]]).all(axis=1)
+        kept = np.delete(kept, order[m + 1 :][surplus])
     tree = KDTree(X[kept], leafsize=16, balanced_tree=False)
 
     def search(points: Array, count: int) -> tuple[Array, Indices]:
@@ -82,12 +82,12 @@ def _full_search(X: Array) -> Search:
     def search(points: Array, count: int) -> tuple[Array, Indices]:
         count = min(count, len(X))
         squares, found = np.empty((len(points), count)), np.empty((len(points), count), np.intp)
-        for start in range(0, len(points), _SEARCH_ROWS):
-            rows = slice(start, start + _SEARCH_ROWS)
+        for rows in row_blocks(len(points), len(X), max(_SEARCH_ENTRIES, 256 * len(X))):
             D = squared_distances(points[rows], X)
             found[rows] = np.argpartition(D, count - 1, axis=1)[:, :count]
             squares[rows] = np.take_along_axis(D, found[rows], axis=1)
-        return np.sqrt(squares), found
+        order = np.argsort(squares)
+        return np.sqrt(np.take_along_axis(squares, order, 1)), np.take_along_axis(found, order, 1)
 
     return search
 
@@ -95,7 +95,11 @@ def _full_search(X: Array) -> Search:
 def directed_graph(indices: Indices, values: Array) -> sparse.csr_array:
     """The sparse matrix with ``values[i]`` in the columns ``indices[i]`` of row i."""
     n, m = indices.shape
-    return sparse.csr_array((values.flatten(), indices.flatten(), m * np.arange(n + 1)), (n, n))
+    index = sparse.get_index_dtype(maxval=n * m)
+    starts = m * np.arange(n + 1, dtype=index)
+    graph = sparse.csr_array((values.flatten(), indices.astype(index).ravel(), starts), (n, n))
+    graph.sort_indices()
+    return graph
 
 
 def require_connected(graph: sparse.csr_array, remedy: str = "raise neighbors") -> None:

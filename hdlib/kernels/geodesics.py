@@ -1,11 +1,8 @@
 """Distances along the data: shortest paths in the graph of nearest neighbours."""
 
-import math
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
 
 from hdlib._validation import Array, require_memory
 from hdlib.kernels._neighbors import (
@@ -14,6 +11,7 @@ from hdlib.kernels._neighbors import (
     require_connected,
     unit_scale,
 )
+from hdlib.kernels._shortest_paths import all_shortest_paths
 
 
 def neighbor_graph(X: ArrayLike, *, neighbors: int = 10) -> sparse.csr_array:
@@ -46,34 +44,6 @@ def geodesic_distances(X: ArrayLike, *, neighbors: int = 10) -> Array:
     require_memory("the matrix of geodesic distances", len(X), len(X))
     graph = neighbor_graph(X, neighbors=neighbors)
     require_connected(graph)
-    D = _all_shortest_paths(graph)
+    D = all_shortest_paths(graph)
     D *= unit
-    return D
-
-
-def _all_shortest_paths(graph: sparse.csr_array) -> Array:
-    """Cut the graph into cells, and run Dijkstra's algorithm from the borders between them.
-
-    A shortest path from inside a cell either stays inside or crosses the border at some gate g,
-    and then its length is D[g, source] + D[g, target].
-    """
-    n = graph.shape[0]
-    seeds = np.arange(0, n, 3 * math.isqrt(n))  # larger cells have less border, but more gates
-    cell = dijkstra(graph, indices=seeds, min_only=True, return_predecessors=True)[2]
-    i, j = graph.tocoo().coords
-    border = np.unique(i[cell[i] < cell[j]])
-    cell[border] = -1
-    D = np.empty((n, n))
-    for sources in np.array_split(border, len(seeds)):
-        D[sources] = dijkstra(graph, indices=sources)
-    for seed in np.unique(cell[cell >= 0]):
-        inside = np.flatnonzero(cell == seed)
-        edges = graph[inside]
-        from_gates = D[np.intersect1d(edges.indices, border)]
-        through_gates = np.empty_like(from_gates)
-        for source in inside:
-            np.add(from_gates, from_gates[:, source, None], out=through_gates)
-            through_gates.min(axis=0, initial=np.inf, out=D[source])
-        within = np.ix_(inside, inside)
-        D[within] = np.minimum(D[within], dijkstra(edges[:, inside]))
     return D

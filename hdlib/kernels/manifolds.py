@@ -100,7 +100,7 @@ def lle(X: ArrayLike, k: int, *, neighbors: int = 10, ridge: float = 1e-3) -> Em
     k = as_integer(k, "k", at_most=n - 1)
     _require_one_closed_group(W)
     A = sparse.eye_array(n, format="csr") - W
-    Y = bottom_eigenvectors(A.T @ A, np.ones(n), k)
+    Y = bottom_eigenvectors(A.T.tocsr() @ A, np.ones(n), k)
     return Embedding(Y, np.sum((A @ Y) ** 2, axis=0))
 
 
@@ -119,7 +119,7 @@ def graph_eigenmaps(W: Matrix, k: int, *, normalized: bool = True) -> Embedding:
 def _eigenmaps(W: sparse.csr_array, k: int, normalized: bool) -> Embedding:
     k = as_integer(k, "k", at_most=W.shape[0] - 1)
     normalized = as_flag(normalized, "normalized")
-    unit = W.max()
+    unit = W.data.max()
     W.data /= unit
     degrees = W.sum(axis=1)
     if normalized and degrees.min() < _SMALLEST_DEGREE:
@@ -127,11 +127,12 @@ def _eigenmaps(W: sparse.csr_array, k: int, normalized: bool) -> Embedding:
             f"vertex {degrees.argmin()} is all but isolated, so its coordinates would be lost in "
             "round-off; remove it, or use a wider kernel for the weights"
         )
-    L = sparse.diags_array(degrees, format="csr") - W
-    root = np.sqrt(degrees) if normalized else np.ones(len(degrees))
-    S = sparse.diags_array(1 / root, format="csr")
-    V = fix_signs(S @ bottom_eigenvectors(S @ L @ S, root, k))
-    lam = np.maximum(np.sum(V * (L @ V), axis=0), 0)
+    n = len(degrees)
+    root = np.sqrt(degrees) if normalized else np.ones(n)
+    M = directed_graph(np.arange(n)[:, None], degrees) - W
+    M.data /= np.repeat(root, np.diff(M.indptr)) * root[M.indices]
+    Y = bottom_eigenvectors(M, root, k)
+    V, lam = fix_signs(Y / root[:, None]), np.maximum(np.vecdot(Y.T, (M @ Y).T), 0)
     return Embedding(V / np.sqrt(unit), lam) if normalized else Embedding(V, unit * lam)
 
 
@@ -149,8 +150,9 @@ def laplacian_eigenmaps(
     """
     indices = nearest_neighbors(unit_scale(X)[0], neighbors)[0]
     choices = directed_graph(indices, np.full(indices.shape, 0.5))
-    require_connected(choices)
-    return _eigenmaps(choices + choices.T, k, normalized)
+    W = choices + choices.T
+    require_connected(W)
+    return _eigenmaps(W, k, normalized)
 
 
 def _require_one_closed_group(W: sparse.csr_array) -> None:

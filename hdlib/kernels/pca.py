@@ -56,7 +56,7 @@ def kernel_pca(X: ArrayLike, k: int, *, kernel: KernelLike = _LINEAR) -> KernelP
     lam, a = top_centred_eigenpairs(K, k)
     lam = _clip_round_off(lam, K)
     coefficients = (a - a.mean(axis=0)) / np.sqrt(np.where(lam > 0, lam, np.inf))
-    mean_score = K.mean(axis=0) @ coefficients
+    mean_score = np.full(len(X), 1 / len(X)) @ K @ coefficients
     return KernelPCA(a * np.sqrt(lam), lam, kernel, origin, X, coefficients, mean_score)
 
 
