@@ -5,6 +5,7 @@ import gc
 import re
 import statistics
 import time
+import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,9 +41,11 @@ def watch(call: Callable[[], Any]) -> tuple[Any, float, float]:
 
 def measure(race: Race, *, alone: bool) -> Result:
     """Verify first; then take the median time of interleaved rounds."""
-    ours, seconds, megabytes = watch(race.ours)
     if alone:
-        return Result(seconds, megabytes)
+        # The first run is not timed: on a virtual machine, memory is slow until it has been used.
+        megabytes = watch(race.ours)[2]
+        return Result(statistics.median(timeit.repeat(race.ours, number=1, repeat=3)), megabytes)
+    ours, _, megabytes = watch(race.ours)
     first, memory = {}, {}
     for name, call in race.peers.items():
         theirs, first[name], memory[name] = watch(call)

@@ -78,7 +78,7 @@ def _gram_product(A: Array | sparse.sparray) -> Product:
 
     def by_panels(V: Array) -> Array:
         columns, W = np.ascontiguousarray(V.T), np.zeros(V.shape)
-        for rows in row_blocks(*A.shape, SMALL_PRODUCT // max(len(V), 8)):
+        for rows in row_blocks(A.shape[0], A.shape[1], SMALL_PRODUCT // max(len(V), 8)):
             panel = A[rows]  # still in the cache for its second product
             W += (panel @ columns).T @ panel
         return W

@@ -21,7 +21,7 @@ from hdlib._validation import (
 
 # A dense product does about this many multiplications in the time a sparse one does one.
 _DENSE_ADVANTAGE = 10
-_DENSE_BLOCK_ROWS, _SPARSE_BLOCK_ROWS = 4096, 32
+_DENSE_BLOCK_ROWS, _SPARSE_BLOCK_ROWS = 4096, 128
 
 
 def jl_dimension(n: int, eps: float) -> int:
@@ -114,7 +114,7 @@ def _apply_to_sparse(M: Array | sparse.csc_array, X: sparse.csr_array) -> Array:
     if isinstance(M, np.ndarray):
         return X @ M.T
     Y = np.empty((X.shape[0], M.shape[0]))
-    step = 8 * _SPARSE_BLOCK_ROWS
+    step = 2 * _SPARSE_BLOCK_ROWS
     for start in range(0, len(Y), step):
         Y[start : start + step] = (X[start : start + step] @ M.T).toarray()
     return Y

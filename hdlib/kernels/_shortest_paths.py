@@ -5,14 +5,15 @@ few vertices just after v, its gates, and D[v, t] is the least D[v, g] + D[g, t]
 """
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra, reverse_cuthill_mckee
 
 from hdlib._numerics import row_blocks
 from hdlib._validation import Array
 
-# For each pair, Dijkstra's algorithm takes as long as this many gates, plus some for each edge.
-_GATES_PER_PAIR, _GATES_PER_EDGE = 150, 10
+# Costs for one source, in the time that a pair of gates or an edge takes.
+_INTERPRETER, _HEAP_PER_VERTEX = 8000, 35
 
 
 def all_shortest_paths(graph: sparse.csr_array) -> Array:
@@ -22,7 +23,7 @@ def all_shortest_paths(graph: sparse.csr_array) -> Array:
     band = graph[order][:, order]
     # The gates of v end where the edges from vertices up to v do.
     ends = 1 + np.maximum.accumulate(np.maximum.reduceat(band.indices, band.indptr[:-1]))
-    if np.mean(ends - np.arange(n)) < _GATES_PER_PAIR + _GATES_PER_EDGE * graph.nnz / n:
+    if _INTERPRETER + np.mean((ends - np.arange(n)) ** 2) < _HEAP_PER_VERTEX * n + graph.nnz:
         D = through_gates(band, ends.tolist())
         if no_edge_is_a_shortcut(band, D):
             return _renumbered(D, np.argsort(order))
@@ -40,7 +41,11 @@ def through_gates(band: sparse.csr_array, ends: list[int]) -> Array:
         np.minimum(D[gates, gates], D[v, gates, None] + D[v, gates], out=D[gates, gates])
     for v in reversed(range(n - 1)):
         gates = slice(v + 1, ends[v])
-        routes = D[v, gates, None] + D[gates, v + 1 :]
+        # Most gates are better reached through another gate, and so are of no use.
+        best = (D[v, gates, None] + D[gates, gates]).min(axis=0)
+        useful = v + 1 + (D[v, gates] <= best).nonzero()[0]
+        routes = D[useful, v + 1 :]
+        routes += D[v].take(useful)[:, None]
         D[v, v + 1 :] = D[v + 1 :, v] = routes.min(axis=0)
     return D
 
@@ -58,7 +63,7 @@ def no_edge_is_a_shortcut(graph: sparse.csr_array, D: Array) -> bool:
     return True
 
 
-def _renumbered(D: Array, place: np.ndarray) -> Array:
+def _renumbered(D: Array, place: NDArray[np.intp]) -> Array:
     """D[place][:, place], formed in place."""
     for rows in row_blocks(*D.shape):
         D[rows] = D[rows].take(place, axis=1)

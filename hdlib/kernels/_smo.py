@@ -15,7 +15,7 @@ from hdlib._validation import Array
 from hdlib.kernels._base import Kernel, gram_matrix, kernel_product
 from hdlib.kernels._duality_gap import Candidate, cap_on_alpha, certify
 
-_SMALLEST_SET, _LARGEST_SET = 512, 3072
+_SMALLEST_SET, _LARGEST_SET = 768, 3072
 
 
 def smo_steps(
@@ -24,12 +24,12 @@ def smo_steps(
     """Improve β in place until no pair has g_i − g_j > eps, and count the steps."""
     rise = np.where(beta < high, g, -np.inf)  # g, where β has room to rise
     fall = np.where(beta > low, g, np.inf)  # g, where β has room to fall
-    diagonal = K.diagonal() * (1 + 1e-14) + 1e-150  # keeps equal points a hair apart
+    half = K.diagonal() * (0.5 + 1e-14) + 1e-150  # keeps equal points a hair apart
     closeness: dict[int, Array] = {}  # 1/|φ(x_i) − φ(x_j)| for every j
     for step in range(limit):
         i = int(rise.argmax())
         if i not in closeness:
-            closeness[i] = 1 / np.sqrt(np.abs(diagonal - 2 * K[i] + diagonal[i]) + 1e-150)
+            closeness[i] = np.sqrt(0.5 / np.maximum(half - K[i] + half[i], 1e-150))
         g_i = rise[i]
         j = int(((g_i - fall) * closeness[i]).argmax())  # a full step gains half this squared
         g_j = fall[j]

@@ -17,7 +17,8 @@ from hdlib._validation import (
     as_real,
     require_memory,
 )
-from hdlib.kernels._eigen import bottom_eigenvectors, fix_signs, top_centred_eigenpairs
+from hdlib.kernels._eigen import fix_signs, top_centred_eigenpairs
+from hdlib.kernels._lowest import lowest_eigenvectors, lowest_singular_vectors
 from hdlib.kernels._neighbors import (
     directed_graph,
     nearest_neighbors,
@@ -100,7 +101,7 @@ def lle(X: ArrayLike, k: int, *, neighbors: int = 10, ridge: float = 1e-3) -> Em
     k = as_integer(k, "k", at_most=n - 1)
     _require_one_closed_group(W)
     A = sparse.eye_array(n, format="csr") - W
-    Y = bottom_eigenvectors(A.T.tocsr() @ A, np.ones(n), k)
+    Y = lowest_singular_vectors(A, np.ones(n), k)
     return Embedding(Y, np.sum((A @ Y) ** 2, axis=0))
 
 
@@ -131,7 +132,7 @@ def _eigenmaps(W: sparse.csr_array, k: int, normalized: bool) -> Embedding:
     root = np.sqrt(degrees) if normalized else np.ones(n)
     M = directed_graph(np.arange(n)[:, None], degrees) - W
     M.data /= np.repeat(root, np.diff(M.indptr)) * root[M.indices]
-    Y = bottom_eigenvectors(M, root, k)
+    Y = lowest_eigenvectors(M, root, k)
     V, lam = fix_signs(Y / root[:, None]), np.maximum(np.vecdot(Y.T, (M @ Y).T), 0)
     return Embedding(V / np.sqrt(unit), lam) if normalized else Embedding(V, unit * lam)
 

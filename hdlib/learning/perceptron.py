@@ -63,7 +63,7 @@ def perceptron_updates(X: ArrayLike, y: ArrayLike) -> NDArray[np.intp]:
     X = as_matrix(X, "X")
     y = as_signs(y, "y", length=len(X))
     _squared_radius(X)
-    return _cycle(*_primal(X, y), n=len(X), passes=1)[0]
+    return _cycle(*_primal(y[:, None] * X), n=len(X), passes=1)[0]
 
 
 def fit_perceptron(
@@ -122,7 +122,7 @@ def fit_averaged_perceptron(
 
 def _cycle(
     margins: Callable[[int, int], Array],
-    update: Callable[[int], None],
+    update: Callable[[int], object],
     *,
     n: int,
     passes: int,
@@ -140,11 +140,10 @@ def _cycle(
         while i < n:
             # w is constant between mistakes, so one product tests a whole block of examples.
             wrong = margins(i, i + block) <= tie
-            first = int(wrong.argmax())
-            if wrong[first]:
+            if (first := wrong.tobytes().find(True)) >= 0:
                 update(i + first)
                 times.append(done * n + i + first)
-                i, block = i + first + 1, block // 2 + first + 4
+                i, block = i + first + 1, block // 2 + first + 8
             else:  # look further ahead, but a mistake wastes the rest of its block
                 i, block = i + block, min(2 * block, 4096)
         if len(times) == before:
@@ -153,19 +152,15 @@ def _cycle(
     return np.array(times), False
 
 
-def _primal(X: Array, y: Array) -> tuple[Callable[[int, int], Array], Callable[[int], None]]:
-    """Store w itself. The BLAS routine ``daxpy(x, w, d, a)`` adds ax to w, in place."""
-    w = np.zeros(X.shape[1])
-
-    def update(i: int) -> None:
-        daxpy(X[i], w, len(w), y[i])
-
-    return lambda i, j: y[i:j] * X[i:j].dot(w), update
+def _primal(yX: Array) -> tuple[Callable[[int, int], Array], Callable[[int], object]]:
+    """Store w itself, given the rows y_i x_i. The BLAS routine ``daxpy(v, w)`` adds v to w."""
+    w = np.zeros(yX.shape[1])
+    return lambda i, j: yX[i:j].dot(w), lambda i: daxpy(yX[i], w)
 
 
 def _dual(
     X: Array, y: Array, kernel: KernelLike, lift: float
-) -> tuple[Callable[[int, int], Array], Callable[[int], None]]:
+) -> tuple[Callable[[int, int], Array], Callable[[int], object]]:
     """Store only the margins y_j w·φ(x_j), which update i raises by y_i y_j k(x_i, x_j)."""
     margins = np.zeros(len(X))
 
@@ -187,15 +182,16 @@ def _squared_radius(X: Array) -> float:
     return r2
 
 
-def _features(X: Array, origin: Array, intercept: bool) -> tuple[Array, float]:
-    """The rows (x − origin, r) and r²; or, with no intercept, X itself and 0."""
+def _signed_features(X: Array, y: Array, origin: Array, intercept: bool) -> tuple[Array, float]:
+    """The rows y·(x − origin, r) and r²; or, with no intercept, the rows y·x and 0."""
     if not intercept:
         _squared_radius(X)
-        return np.ascontiguousarray(X), 0.0
+        return np.einsum("i,ij->ij", y, X, order="C"), 0.0
     lifted = np.zeros((len(X), X.shape[1] + 1))
     np.subtract(X, origin, out=lifted[:, :-1])
     r2 = _squared_radius(lifted)
     lifted[:, -1] = math.sqrt(r2)
+    lifted *= y[:, None]
     return lifted, r2
 
 
@@ -224,8 +220,8 @@ def _fit(
     # ``lift`` is the square of the extra coordinate.
     if kernel is None:
         origin = np.full(n, 1 / n) @ X if intercept else np.zeros(d)
-        features, lift = _features(X, origin, intercept)
-        store = _primal(features, y)
+        signed, lift = _signed_features(X, y, origin, intercept)
+        store = _primal(signed)
     else:
         require_kernel(kernel)
         lift = float(diagonal(kernel, X).max()) * intercept
@@ -240,7 +236,7 @@ def _fit(
     c = counts[used] * y[used]
     bias = lift * float(c.sum())
     if kernel is None:
-        w = c @ features[used, :d]
+        w = counts[used] @ signed[used, :d]
         score = functools.partial(_linear_score, w, origin, bias)
         bias -= float(w @ origin)
     else:

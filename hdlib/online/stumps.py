@@ -67,6 +67,7 @@ class StumpSearch:
         # No threshold falls between two equal values.
         self._can_cut = np.ones(self._features.shape, dtype=bool)
         self._can_cut[:, :-1] = self._features[:, :-1] < self._features[:, 1:]
+        self._has_ties = not self._can_cut.all()
 
     def best(self, w: ArrayLike) -> Stump:
         """Return the stump of least error when example j has weight ``w[j]``."""
@@ -79,10 +80,10 @@ class StumpSearch:
         signed = wy.take(self._order)
         signed[:, 0] -= wy.sum() // 2
         np.cumsum(signed, axis=1, out=signed)
-        edges = np.abs(signed)
-        edges *= self._can_cut
-        feature = _first_best(edges.max(axis=1))
-        k = _first_best(np.where(self._can_cut[feature], edges[feature], -_UNIT))
+        if self._has_ties:
+            signed *= self._can_cut
+        feature = _first_best(np.maximum(signed.max(axis=1), -signed.min(axis=1)))
+        k = _first_best(np.where(self._can_cut[feature], np.abs(signed[feature]), -_UNIT))
         values, sign = self._features[feature], -1 if signed[feature, k] > 0 else 1
         if k == len(values) - 1:
             return Stump(0, np.inf, sign)

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from xxhash import xxh3_64_intdigest
+from xxhash import xxh3_64_digest, xxh3_64_intdigest
 
 Item: TypeAlias = int | float | str | bytes
 Words: TypeAlias = NDArray[np.uint64]
@@ -144,7 +144,8 @@ def _keys(chunk: Chunk) -> Words:
         # Text is the common case, and encoding it validates it; a mixed chunk goes on below.
         with suppress(TypeError, UnicodeEncodeError):
             text = chunk.tolist() if isinstance(chunk, np.ndarray) else chunk
-            return np.fromiter(map(xxh3_64_intdigest, map(str.encode, text)), np.uint64, len(text))
+            digests = b"".join(map(xxh3_64_digest, map(str.encode, text)))
+            return np.frombuffer(digests, ">u8").astype(np.uint64)
     chunk = _clean(chunk)
     if isinstance(chunk, np.ndarray):
         return _number_keys(chunk)

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from hdlib._numerics import row_blocks
 from hdlib._validation import Seed, as_integer, independent_generator
 from hdlib.sketches._items import Item, Words, key_chunks
 from hdlib.sketches._merging import require_alike
@@ -79,11 +80,21 @@ class KMV:
 
     def update(self, items: Iterable[Item]) -> Self:
         """Read a batch of integers, floats, strings or bytes; return this sketch."""
-        for keys in key_chunks(items):
-            # A bijection keeps distinct keys distinct, so the values stay pairwise independent.
-            high, low = multiply_shift(self.coefficients, _scramble(keys), 32)
+        for keys in key_chunks(items, 2**17):
+            found = np.concatenate(
+                [self._hopefuls(keys[rows]) for rows in row_blocks(len(keys), 8)]
+            )
+            high, low = multiply_shift(self.coefficients, found, 32)
             self._admit(high << 32 | low)
         return self
+
+    def _hopefuls(self, keys: Words) -> Words:
+        """The scrambled keys, less those that the top half of their hash value rules out."""
+        # A bijection keeps distinct keys distinct, so the values stay pairwise independent.
+        x = _scramble(keys)
+        if len(self.values) < self.k:
+            return x
+        return x[multiply_shift(self.coefficients[0], x, 32) <= self.values[-1] >> 32]
 
     def _admit(self, h: Words) -> None:
         if len(self.values) == self.k:

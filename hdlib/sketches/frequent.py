@@ -13,7 +13,7 @@ from hdlib._validation import as_integer
 from hdlib.sketches._items import Item, as_item, item_chunks
 from hdlib.sketches._merging import require_alike
 
-_CHUNK = 2**16  # long enough that counting a chunk outweighs merging its summary
+_CHUNK = 2**17  # long enough that counting a chunk outweighs merging its summary
 
 
 @dataclass(frozen=True)

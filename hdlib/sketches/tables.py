@@ -54,7 +54,7 @@ class CountMin:
 
     def update(self, items: Iterable[Item]) -> Self:
         """Read a batch of integers, floats, strings or bytes; return this sketch."""
-        for keys in key_chunks(items, 2**15 // self.depth):
+        for keys in key_chunks(items, 2**17 // self.depth):
             self.n += len(keys)
             hashed = _columns(self.coefficients, keys, self.width)
             for row, columns in zip(self.table, hashed, strict=True):
