@@ -59,7 +59,7 @@ def lanczos(
         full = m + block > size
         if products < next_test and not full:
             continue
-        next_test = products + max(block, products // 8)
+        next_test = products + block * max(1, products // (8 * block))
 
         values, rotation = np.linalg.eigh(T[f:m, f:m])  # reads the lower triangle
         values, rotation = values[::-1], rotation.T[::-1]

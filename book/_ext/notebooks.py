@@ -54,9 +54,14 @@ def offer(app: Sphinx, page: str, template: str, context: dict[str, Any], doctre
     file = Path(app.outdir, context["notebook_file"])
     file.parent.mkdir(parents=True, exist_ok=True)
     jupytext.write(notebook, file)
-    if base := find_binder(Path(app.srcdir)):
+    if base := context["binder_base"]:
         context["binder_url"] = f"{base}?urlpath=lab/tree/{page}.md"
 
 
+def note_binder(app: Sphinx) -> None:
+    app.config.html_context["binder_base"] = find_binder(Path(app.srcdir))
+
+
 def register(app: Sphinx) -> None:
+    app.connect("builder-inited", note_binder)
     app.connect("html-page-context", offer)

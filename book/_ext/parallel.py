@@ -1,4 +1,4 @@
-"""Execute and write pages in ``BOOK_JOBS`` processes, which ``jupyter-book`` cannot ask for."""
+"""Execute and write pages on ``BOOK_JOBS`` cores, which ``jupyter-book`` cannot ask for."""
 
 import os
 from collections.abc import Sequence
@@ -39,7 +39,9 @@ def warn_of_duplicates(
 
 
 def register(app: Sphinx) -> None:
-    app.parallel = int(os.environ.get("BOOK_JOBS", 1))
+    # One process more than there are cores, since each waits at times for a kernel or for Sphinx.
+    cores = int(os.environ.get("BOOK_JOBS", 1))
+    app.parallel = cores + 1 if cores > 1 else 1
     # Sphinx's batches of ten pages would leave one process with most of the work.
     sphinx.builders.make_chunks = one_page_each  # type: ignore[assignment]
     # The domain keeps its data in the environment, which sphinx-proof merges itself.

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from hdlib._numerics import rescaled, row_blocks
 from hdlib._validation import Array, Matrix, as_dense_or_sparse
-from hdlib.geometry._screening import roughen, suspects
+from hdlib.geometry._rough import RoughPoints, roughen
 from hdlib.geometry.distances import CANCELLATION, paired_squares, squared_distances
 
 Points: TypeAlias = Array | sparse.csr_array
@@ -18,6 +19,7 @@ Points: TypeAlias = Array | sparse.csr_array
 _LARGE_TILE, _SMALL_TILE, _SHORT_ROW = 1024, 384, 200
 # A tile yields this many distances in the time that one pair takes by itself.
 _TILE_ADVANTAGE, _FEW = 50, 16
+_TRUSTED = 100  # a rough value is used only if it is this many times its possible error
 
 
 def distortion(X: Matrix, Y: Matrix) -> float:
@@ -58,12 +60,32 @@ def _candidates(X: Points, Y: Points) -> Iterator[tuple[Array, Array]]:
     for rows, columns in itertools.combinations_with_replacement(blocks, 2):
         if rough_X and rough_Y:
             A, B = X[rows], X[columns]
-            i, j = np.divmod(suspects(rough_X, rough_Y, rows, columns), len(B))
+            i, j = np.divmod(_suspects(rough_X, rough_Y, rows, columns), len(B))
             if len(i) <= _FEW + len(A) * len(B) // _TILE_ADVANTAGE:
                 yield paired_squares(A, B, i, j), paired_squares(Y[rows], Y[columns], i, j)
                 continue
             rough_X = None  # the ratios are too alike to tell apart, as for a rotation
         yield _tile(X, rows, columns), _tile(Y, rows, columns)
+
+
+def _suspects(X: RoughPoints, Y: RoughPoints, rows: slice, columns: slice) -> NDArray[np.intp]:
+    """The places in the flattened tile at which |y − y′|/|x − x′| could be least or greatest."""
+    before, after = X.tile(rows, columns), Y.tile(rows, columns)
+    if rows == columns:
+        for D in (before, after):
+            np.fill_diagonal(D, np.nan)  # NaN fails every comparison, and fmin and fmax skip it
+    close = np.flatnonzero((before < _TRUSTED * X.error) | (after < _TRUSTED * Y.error))
+    before.ravel()[close] = after.ravel()[close] = np.nan
+    # Each remaining value is within a factor 1 ± δ of the truth.
+    delta = max(X.error / _least(before), Y.error / _least(after))
+    slack = ((1 + delta) / (1 - delta)) ** 2
+    ratio = np.divide(after, before, out=after)
+    least, greatest = _least(ratio), float(np.fmax.reduce(ratio, axis=None))
+    return np.append(close, np.flatnonzero((ratio <= least * slack) | (ratio >= greatest / slack)))
+
+
+def _least(D: NDArray[np.float32]) -> float:
+    return float(np.fmin.reduce(D, axis=None))
 
 
 def _tile(X: Points, rows: slice, columns: slice) -> Array:

@@ -11,14 +11,15 @@ from scipy.spatial import KDTree
 
 from hdlib._numerics import row_blocks
 from hdlib._validation import Array, as_integer, as_matrix, require_memory
-from hdlib.geometry.distances import squared_distances
+from hdlib.geometry._rough import roughen
+from hdlib.geometry.distances import paired_squares, squared_distances
 
 Indices: TypeAlias = NDArray[np.intp]
-# Given some points and a count: the distances to that many nearest rows, in order, and the rows.
-Search: TypeAlias = Callable[[Array, int], tuple[Array, Indices]]
+# Given some rows and a count: the distances to that many nearest rows, in order, and their indices.
+Search: TypeAlias = Callable[[Indices, int], tuple[Array, Indices]]
 
 _TREE_UP_TO_DIMENSION = 12
-_SEARCH_ENTRIES = 2**21
+_SEARCH_ENTRIES = 2**19
 # Distances this close, relatively, count as equal, so that round-off never decides a tie.
 _TIE = 1e-10
 
@@ -49,7 +50,7 @@ def nearest_neighbors(X: Array, neighbors: int) -> tuple[Indices, Array]:
     while (unsettled := np.flatnonzero(pending)).size:
         for block in row_blocks(len(unsettled), count):
             rows = unsettled[block]
-            D, found = search(X[rows], count)
+            D, found = search(rows, count)
             last = D[:, m, None]  # the first distance is 0, to the point itself or to a copy
             low, high = last * (1 - _TIE), last * (1 + _TIE)
             priority = np.where(low > D, found - n, found)
@@ -71,23 +72,38 @@ def _tree_search(X: Array, m: int) -> Search:
         kept = np.delete(kept, order[m + 1 :][surplus])
     tree = KDTree(X[kept], leafsize=16, balanced_tree=False)
 
-    def search(points: Array, count: int) -> tuple[Array, Indices]:
-        distances, found = tree.query(points, min(count, len(kept)))
+    def search(rows: Indices, count: int) -> tuple[Array, Indices]:
+        distances, found = tree.query(X[rows], min(count, len(kept)))
         return distances, kept[found]
 
     return search
 
 
 def _full_search(X: Array) -> Search:
-    def search(points: Array, count: int) -> tuple[Array, Indices]:
-        count = min(count, len(X))
-        squares, found = np.empty((len(points), count)), np.empty((len(points), count), np.intp)
-        for rows in row_blocks(len(points), len(X), max(_SEARCH_ENTRIES, 256 * len(X))):
-            D = squared_distances(points[rows], X)
-            found[rows] = np.argpartition(D, count - 1, axis=1)[:, :count]
-            squares[rows] = np.take_along_axis(D, found[rows], axis=1)
-        order = np.argsort(squares)
-        return np.sqrt(np.take_along_axis(squares, order, 1)), np.take_along_axis(found, order, 1)
+    n, rough = len(X), roughen(X)
+
+    def candidates(rows: Indices, count: int) -> tuple[Indices, Indices, Array]:
+        """Pairs (i, j), in order of i, that include the nearest; and their squared distances."""
+        if rough:
+            half = rough.tile(rows, slice(None))
+            reach = np.partition(half, count - 1)[:, count - 1, None] + 2 * rough.error
+            if len(near := np.flatnonzero(half <= reach)) <= len(rows) * (2 * count + n // 50):
+                i, j = np.divmod(near, n)
+                return i, j, paired_squares(X[rows], X, i, j)
+        D = squared_distances(X[rows], X)
+        i = np.repeat(np.arange(len(rows)), count)
+        j = np.argpartition(D, count - 1)[:, :count].ravel()
+        return i, j, D[i, j]
+
+    def search(rows: Indices, count: int) -> tuple[Array, Indices]:
+        count = min(count, n)
+        squares, found = np.empty((len(rows), count)), np.empty((len(rows), count), np.intp)
+        for block in row_blocks(len(rows), n, max(_SEARCH_ENTRIES, 256 * n)):
+            i, j, D = candidates(rows[block], count)
+            starts = np.flatnonzero(np.diff(i, prepend=-1))
+            nearest = np.lexsort((D, i))[starts[:, None] + np.arange(count)]
+            squares[block], found[block] = D[nearest], j[nearest]
+        return np.sqrt(squares), found
 
     return search
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from hdlib._kernel_calls import Rows
+from hdlib._numerics import row_blocks
 from hdlib._validation import Array, as_integer, as_real
 from hdlib.geometry.distances import squared_distances
 from hdlib.kernels._base import Kernel
 
 # An exponent assembled from terms up to this size keeps twelve digits after the decimal point.
 _SAFE_EXPONENT = 2e3
-_TILE = 176
+_TILE, _LONG_ROW = 176, 300
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,14 @@ class Gaussian(Kernel):
         left = self._lift(X, X.mean(axis=0))
         if left is None:
             return _exp(_negative_squares(X, X, math.sqrt(self.gamma)))
+        if X.shape[1] > _LONG_ROW:  # the product is nearly all the work, and BLAS halves it
+            u, minus_half_lengths = left[:, :-2], left[:, -2].copy()
+            K = u @ u.T
+            for rows in row_blocks(len(K), len(K)):
+                K[rows] += minus_half_lengths[rows, None] + minus_half_lengths
+                _exp(K[rows])
+            np.fill_diagonal(K, 1)
+            return K
         right = _partner(left)
         K = np.empty((len(X), len(X)))
         tiles = [slice(start, start + _TILE) for start in range(0, len(X), _TILE)]

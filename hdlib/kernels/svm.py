@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.linalg import qr, solve_triangular
+from scipy.linalg import solve_triangular
+from scipy.linalg.lapack import dgemqrt, dgeqrt
 
 from hdlib._kernel_calls import KernelLike
 from hdlib._validation import Array, as_labels, as_matrix, as_real, require_memory
@@ -171,9 +172,10 @@ def _solve_centred(X: Array, y: Array, C: float, tol: float) -> Candidate:
         found = solve_on_features(F, y, C, tol)
         w = found.weights
     else:  # w lies in the span of the examples, so n coordinates are enough
-        Q, R = qr(F.T, mode="economic", check_finite=False)
-        found = solve_on_features(R.T, y, C, tol)
-        w = Q @ found.weights
+        # This is Fᵀ = QR. LAPACK keeps Q in two compact pieces, which is twice as fast.
+        packed, T, _ = dgeqrt(min(n, 32), F.T, overwrite_a=True)
+        found = solve_on_features(np.triu(packed[:n]).T, y, C, tol)
+        w = dgemqrt(packed, T, np.pad(found.weights, (0, d - n))[:, None])[0][:, 0]
     return replace(found, weights=w, bias=found.bias - float(w @ centre))
 
 

@@ -78,13 +78,16 @@ class WeightedReservoir:
     def update(self, items: Iterable[Any], weights: Iterable[float] | None = None) -> Self:
         """Read a batch of items and their weights (by default, all 1); return this reservoir."""
         for chunk, w in _weighted_chunks(items, weights):
+            E = self._rng.standard_exponential(len(w))
             # Logarithms keep Eᵢ/wᵢ from overflowing; a weight of zero gives an infinite time.
-            with np.errstate(divide="ignore", invalid="ignore"):
-                log_times = np.log(self._rng.standard_exponential(len(w))) - np.log(w)
+            with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+                # Most arrivals would be late even with twice the largest weight.
+                hopeful = np.flatnonzero(2 * np.exp(self._cutoff + np.log(w.max())) >= E)
+                log_times = np.log(E[hopeful]) - np.log(w[hopeful])
             early = np.flatnonzero(log_times < self._cutoff)
             if len(early) > self.k:
                 early = early[np.argpartition(log_times[early], self.k)[: self.k]]
-            self._admit(_take(chunk, early), log_times[early])
+            self._admit(_take(chunk, hopeful[early]), log_times[early])
         return self
 
     def _admit(self, items: list[Any], log_times: Array) -> None:
