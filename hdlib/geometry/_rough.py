@@ -17,7 +17,7 @@ _MAX_COLUMNS = 10**5  # beyond this, the bound on the error is too wide to be of
 
 @dataclass(frozen=True)
 class RoughPoints:
-    """Points near the origin. Each |x − z|²/2 that ``tile`` returns is within ``error`` of the truth."""
+    """Points near the origin. Each |x − z|²/2 in a ``tile`` is within ``error`` of the truth."""
 
     points: NDArray[np.float32]
     half_lengths: NDArray[np.float32]

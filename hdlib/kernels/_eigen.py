@@ -35,7 +35,7 @@ def top_centred_eigenpairs(K: Array, k: int) -> tuple[Array, Array]:
         W = _symmetric_product(V - V.sum(axis=1, keepdims=True) / n, K) / unit
         return W - W.sum(axis=1, keepdims=True) / n
 
-    values, vectors = top_eigenpairs(multiply, n, k, block=2 if k < 8 else 8)
+    values, vectors = top_eigenpairs(multiply, np.full((1, n), n**-0.5), k, block=2 if k < 8 else 8)
     return unit * values, fix_signs(vectors.T)
 
 
@@ -50,11 +50,12 @@ def _symmetric_product(V: Array, K: Array) -> Array:
     return W
 
 
-def top_eigenpairs(multiply: Product, n: int, k: int, *, block: int) -> tuple[Array, Array]:
-    """The k largest eigenvalues of the n × n matrix behind ``multiply``, and vectors as rows."""
+def top_eigenpairs(multiply: Product, null: Array, k: int, *, block: int) -> tuple[Array, Array]:
+    """The k largest eigenvalues of a matrix that sends the rows ``null`` to 0; vectors as rows."""
+    n = null.shape[1]
     # Lanczos stalls when the top eigenvalues nearly tie, and the dense solver does not.
     if n > max(_DENSE_UP_TO, 10 * k) and (
-        found := iterate(multiply, n, k, block, MIN_PRODUCTS + n // 3)
+        found := iterate(multiply, null, k, block, MIN_PRODUCTS + n // 3)
     ):
         return found
     require_memory("the dense eigenvalue problem", 4, n, n)
@@ -63,7 +64,7 @@ def top_eigenpairs(multiply: Product, n: int, k: int, *, block: int) -> tuple[Ar
 
 
 def iterate(
-    multiply: Product, n: int, k: int, block: int, budget: int
+    multiply: Product, null: Array, k: int, block: int, budget: int
 ) -> tuple[Array, Array] | None:
     """The top k eigenpairs, or None if ``budget`` products do not find them.
 
@@ -72,13 +73,13 @@ def iterate(
     measured against the top eigenvalue, or against 1 if that is larger.
     """
     rng, block = np.random.default_rng(tuple(b"lanczos")), min(block, k)
-    for step in lanczos(multiply, np.empty((0, n)), k, block, rng):
+    for step in lanczos(multiply, null, k, block, rng):
         gaps = step.values[:k] - step.values[1 : k + 1]
         gaps[1:] = np.minimum(gaps[1:], gaps[:-1])
         slack = TOLERANCE * gaps + ROUND_OFF * max(step.values[0], 1)
         if (step.residuals <= slack).all():
             if may_hide_copies(step.values[:k], slack, block):
-                return iterate(multiply, n, k, 2 * block, budget - step.products)
+                return iterate(multiply, null, k, 2 * block, budget - step.products)
             return step.values[:k], step.vectors(k)
         if step.products > budget:
             break

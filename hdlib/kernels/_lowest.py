@@ -68,7 +68,7 @@ def _by_products(
     budget = min(width**3 // (20 * (entries + 30 * n)), _MAX_PRODUCTS)
     if budget <= MIN_PRODUCTS or n <= 10 * k:
         return None
-    found = iterate(lambda V: _without(known, 2 * V - [times(v) for v in V]), n, k, 2, budget)
+    found = iterate(lambda V: _without(known, 2 * V - [times(v) for v in V]), known, k, 2, budget)
     return found[1] if found else None
 
 
@@ -88,12 +88,12 @@ def _factorize(A: sparse.csr_array, width: int, *, pivot_threshold: float) -> Su
 
 
 def _by_inverse(inverse: Callable[[Array], Product], known: Array, k: int) -> Array:
-    """A nearly disconnected graph gives the inverse huge eigenvalues, whose round-off swamps the
-    others. So keep what is resolved, project it out, and look again.
-    """
+    """``inverse(known)`` multiplies by M's inverse, at right angles to the known eigenvectors."""
+    # A nearly disconnected graph gives the inverse huge eigenvalues, whose round-off swamps the
+    # others. So keep what is resolved, project it out, and look again.
     while (missing := k + 1 - len(known)) > 0:
         multiply = _between_projections(inverse(known), known)
-        values, vectors = top_eigenpairs(multiply, known.shape[1], missing, block=2)
+        values, vectors = top_eigenpairs(multiply, known, missing, block=2)
         known = np.vstack([known, vectors[values / values[0] >= _RESOLVED_RATIO]])
     return known[1:]
 

@@ -62,3 +62,23 @@ def test_bad_input_is_refused(pair):
         distortion(X, Y[1:])
     with pytest.raises(ValueError, match="Y contains NaN"):
         distortion(X, Y * np.nan)
+
+
+@pytest.mark.parametrize("noise", [0, 1e-9, 1e-7, 1e-5, 1e-3])
+@pytest.mark.parametrize("d", [5, 300])
+def test_changes_too_small_for_single_precision_are_measured(noise, d):
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((450, d))
+    Y = X + noise * rng.standard_normal(X.shape)
+    assert distortion(X, Y) == pytest.approx(by_definition(X, Y), rel=1e-9, abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_clusters_outliers_and_repeats(seed):
+    rng = np.random.default_rng(seed)
+    n, d = rng.integers(2, 500), rng.integers(1, 60)
+    X = rng.standard_normal((n, d)) + rng.choice([0, 3, 1e6]) * rng.integers(2, size=(n, 1))
+    X[0] *= rng.choice([1, 1e3])
+    X[-1] = X[n // 2 - 1] + rng.choice([0, 1e-6, 1e-2]) * (n > 2) + (n == 2)
+    Y = random_projection(X, 8, rng=seed)
+    assert distortion(X, Y) == pytest.approx(by_definition(X, Y), rel=1e-9)

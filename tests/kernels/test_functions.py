@@ -101,3 +101,10 @@ def test_a_readers_kernel_may_have_round_off_and_keep_its_array(X):
     fit = fit_kernel_ridge(X, X[:, 0], lam=1, kernel=lambda X, Z: stored)
     assert_allclose(fit.alpha, np.linalg.solve(stored + np.eye(300), X[:, 0]), atol=1e-10)
     assert_array_equal(stored, before)
+
+
+def test_gaussian_gram_of_long_rows():
+    X = np.random.default_rng(0).standard_normal((30, 400)) + 1e3
+    K = Gaussian(1e-3)(X)
+    assert_allclose(K, np.exp(-1e-3 * cdist(X, X, "sqeuclidean")), rtol=1e-12)
+    assert (K == K.T).all()

@@ -52,3 +52,11 @@ def test_an_outlier_in_the_first_row_does_not_blur_the_others(d):
     X = np.random.default_rng(0).random((50, d))
     graph = neighbor_graph(np.vstack([np.full(d, 1e18), X]), neighbors=3)
     assert_allclose(graph[1:, 1:].toarray(), neighbor_graph(X, neighbors=3).toarray())
+
+
+def test_neighbours_too_alike_for_single_precision():
+    rng = np.random.default_rng(0)
+    X = np.vstack([np.diag(1 + 1e-9 * rng.permutation(12)), np.zeros(12)])
+    X = np.vstack([np.pad(X, [(0, 0), (0, 20)]), 5 + rng.random((600, 32))])
+    chosen = lle_weights(X, neighbors=3)[[12]].indices
+    assert_array_equal(chosen, np.sort(np.argsort(X[:12].sum(axis=1))[:3]))

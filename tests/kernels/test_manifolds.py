@@ -152,3 +152,15 @@ def test_eigenmaps_follow_the_scale_of_the_weights(scale):
     found = graph_eigenmaps(W, 2)
     assert_allclose(found.eigenvalues, [1, 2])
     assert_allclose(W.sum(axis=1) @ found.coordinates**2, 1)
+
+
+@pytest.mark.parametrize("ridge", [1e-9, 1e-3, 1])
+@pytest.mark.parametrize("d", [2, 3, 30])
+def test_lle_finds_the_lowest_singular_vectors(d, ridge):
+    X = np.random.default_rng(0).random((300, d))
+    A = np.eye(300) - lle_weights(X, ridge=ridge).toarray()
+    found = lle(X, 4, ridge=ridge)
+    expected = np.linalg.svdvals(A)[::-1][1:5]
+    assert_allclose(np.sqrt(found.eigenvalues), expected, rtol=1e-6, atol=1e-13)
+    assert_allclose(found.coordinates.T @ found.coordinates, np.eye(4), atol=1e-10)
+    assert_allclose(found.coordinates.sum(axis=0), 0, atol=1e-10)

@@ -73,3 +73,13 @@ def test_finds_every_copy_of_a_repeated_eigenvalue(gamma):
 def test_refusals(X, k, kernel, message):
     with pytest.raises(ValueError, match=message):
         kernel_pca(X, k, kernel=kernel)
+
+
+@pytest.mark.parametrize("k", [1, 3, 9])
+def test_a_matrix_read_by_halves_agrees_with_lapack(k):
+    X = cloud(1100)
+    K = Gaussian(0.3)(X)
+    K = K - K.mean(axis=0) - K.mean(axis=1, keepdims=True) + K.mean()
+    pca = kernel_pca(X, k, kernel=Gaussian(0.3))
+    assert_allclose(pca.eigenvalues, np.linalg.eigvalsh(K)[::-1][:k], rtol=1e-12)
+    assert_allclose(K @ pca.coordinates, pca.coordinates * pca.eigenvalues, atol=1e-8)

@@ -5,6 +5,7 @@ import pickle
 import tracemalloc
 from collections import Counter
 from functools import partial, reduce
+from pathlib import Path
 
 import dask
 import numpy as np
@@ -197,3 +198,24 @@ def test_a_hundred_million_items_in_a_few_megabytes():
     batches = (np.arange(start, start + 10**5) for start in range(0, 10**8, 10**5))
     assert peak_bytes(sketch, batches) < 4 * 2**20
     assert sketch.estimate() == pytest.approx(10**8, rel=5 * 1.04 / 64)
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_sketches_pickled_by_the_first_edition_go_on_reading(name):
+    # The file holds these sketches of these two batches. Never regenerate it.
+    stored = pickle.loads((Path(__file__).parent / "first_edition.pickle").read_bytes())[name]
+    words = [f"word {i}" for i in range(300)]
+    fresh = EVERY[name](rng=0) if name == "WeightedReservoir" else EVERY[name]()
+    fresh.update([*range(300), 0.5, 2**70, b"a", "é"]).update(words)
+    for sketch in (stored, fresh):
+        sketch.update(words[200:] + ["new"] * 50)
+    if name == "WeightedReservoir":
+        assert stored.sample() == fresh.sample()
+    else:
+        assert state(stored) == state(fresh)
+
+
+def test_kmv_keeps_the_same_values_whatever_the_batches():
+    items = np.random.default_rng(0).integers(10**6, size=300_000)
+    everything = KMV(10**6, rng=0).update(items).values
+    assert KMV(500, rng=0).update(items).values.tolist() == everything[:500].tolist()
