@@ -7,7 +7,7 @@ INSTALLED := .venv/installed
 # One process for each core does better than one BLAS thread for each core.
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 BUILD := $(ONE_THREAD) BOOK_JOBS=$(JOBS) $(BIN)/jupyter-book build . -W -n --keep-going
-PYTEST := $(ONE_THREAD) $(BIN)/pytest -q -n $(JOBS) --dist loadfile
+PYTEST := $(ONE_THREAD) $(BIN)/pytest -q -n $(JOBS)
 
 .PHONY: html test lint snapshots seeds mutations serve lab test-browser pdf bench lock clean
 

@@ -34,9 +34,10 @@ def wave(n: int, d: int, noise: float = 0.1) -> tuple[Array, Array]:
     tenfold={"n": 4_000_000, "d": 20},
     wide={"n": 2000, "d": 2000},
     tall={"n": 1_000_000, "d": 3},
+    few_mistakes={"n": 2000, "d": 10, "gap": 0.5},
 )
-def perceptron_separable(n: int, d: int) -> Race:
-    X, y = halfspace(n, d, gap=0.05)
+def perceptron_separable(n: int, d: int, gap: float = 0.05) -> Race:
+    X, y = halfspace(n, d, gap=gap)
 
     def peer(passes: int) -> Any:
         return Perceptron(fit_intercept=False, shuffle=False, tol=None, max_iter=passes).fit(X, y)

@@ -11,6 +11,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from benchmarks.race import Race, job
 from hdlib._validation import Array
+from hdlib.datasets import digits
 from hdlib.kernels import Gaussian, isomap, kernel_pca, laplacian_eigenmaps, lle
 
 
@@ -25,6 +26,12 @@ def _roll(n: int, d: int) -> Array:
     """A Swiss roll, rotated into d dimensions."""
     rotation = np.linalg.qr(np.random.default_rng(0).standard_normal((d, 3)))[0]
     return make_swiss_roll(n, random_state=0)[0] @ rotation.T
+
+
+def _jittered_digits(n: int) -> Array:
+    """Real images, with a little noise so that no two libraries break a tie differently."""
+    X = digits()[0][:n]
+    return X + 1e-3 * np.random.default_rng(0).standard_normal(X.shape)
 
 
 def _same_axes(ours: Array, theirs: Array) -> None:
@@ -80,9 +87,10 @@ def gaussian_kernel_pca(n: int, d: int, k: int) -> Race:
     tenfold={"n": 6300},  # ten times the distances
     wide={"n": 1000, "d": 200},
     many_neighbors={"n": 1000, "neighbors": 30},
+    digits={"n": 1797, "neighbors": 15, "real": True},
 )
-def isomap_of_a_roll(n: int, d: int = 3, neighbors: int = 10) -> Race:
-    X = _roll(n, d)
+def isomap_embedding(n: int, d: int = 3, neighbors: int = 10, real: bool = False) -> Race:
+    X = _jittered_digits(n) if real else _roll(n, d)
     peer = Isomap(n_neighbors=neighbors, n_components=2)
     return Race(
         lambda: isomap(X, 2, neighbors=neighbors).coordinates,
@@ -98,9 +106,10 @@ def isomap_of_a_roll(n: int, d: int = 3, neighbors: int = 10) -> Race:
     tenfold={"n": 70000},
     wide={"n": 3000, "d": 200},
     many_neighbors={"n": 3000, "neighbors": 30},
+    digits={"n": 1797, "neighbors": 15, "real": True},
 )
-def lle_of_a_roll(n: int, d: int = 3, neighbors: int = 12) -> Race:
-    X = _roll(n, d)
+def lle_embedding(n: int, d: int = 3, neighbors: int = 12, real: bool = False) -> Race:
+    X = _jittered_digits(n) if real else _roll(n, d)
     peer = LocallyLinearEmbedding(n_neighbors=neighbors, n_components=2, random_state=0)
     return Race(
         lambda: lle(X, 2, neighbors=neighbors).coordinates,
@@ -116,9 +125,10 @@ def lle_of_a_roll(n: int, d: int = 3, neighbors: int = 12) -> Race:
     tenfold={"n": 200000},
     wide={"n": 3000, "d": 200},
     many_neighbors={"n": 8000, "neighbors": 30},
+    digits={"n": 1797, "neighbors": 15, "real": True},
 )
-def eigenmaps_of_a_roll(n: int, d: int = 3, neighbors: int = 10) -> Race:
-    X = _roll(n, d)
+def eigenmaps_embedding(n: int, d: int = 3, neighbors: int = 10, real: bool = False) -> Race:
+    X = _jittered_digits(n) if real else _roll(n, d)
     # scikit-learn counts each point as its own neighbour.
     peer = SpectralEmbedding(2, n_neighbors=neighbors + 1, random_state=0)
     return Race(

@@ -36,7 +36,7 @@ def watch(call: Callable[[], Any]) -> tuple[Any, float, float]:
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before, start = peak_resident_megabytes(), time.perf_counter()
     answer = call()
-    return answer, time.perf_counter() - start, peak_resident_megabytes() - before
+    return answer, time.perf_counter() - start, max(peak_resident_megabytes() - before, 0.0)
 
 
 def measure(race: Race, *, alone: bool) -> Result:

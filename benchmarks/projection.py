@@ -10,11 +10,14 @@ from sklearn.metrics import euclidean_distances
 from sklearn.random_projection import GaussianRandomProjection, SparseRandomProjection
 
 from benchmarks.race import Race, job
+from hdlib.datasets import digits
 from hdlib.geometry import distortion, random_projection, sparse_projection
 
 
 def points(n: int, d: int, kind: str) -> Any:
     rng = np.random.default_rng(0)
+    if kind == "digits":
+        return digits()[0][:n, :d]
     if kind == "sparse":
         return sparse.random_array((n, d), density=50 / d, format="csr", rng=rng)
     return rng.standard_normal((n, d), dtype=np.float32 if kind == "float32" else np.float64)
@@ -66,6 +69,7 @@ def sparse_signs(n: int, d: int, k: int, kind: str = "dense") -> Race:
     tall={"n": 5000, "d": 30, "k": 10},
     wide={"n": 500, "d": 20_000, "k": 500},
     sparse={"n": 3000, "d": 50_000, "k": 200, "kind": "sparse"},
+    digits={"n": 1797, "d": 64, "k": 20, "kind": "digits"},
 )
 def worst_distortion(n: int, d: int, k: int, kind: str = "dense") -> Race:
     X = points(n, d, kind)
@@ -82,6 +86,6 @@ def worst_distortion(n: int, d: int, k: int, kind: str = "dense") -> Race:
         assert abs(mine - theirs) <= 1e-9
 
     peers = {"scikit-learn": with_scikit_learn}
-    if kind == "dense":
+    if kind != "sparse":
         peers["scipy"] = lambda: float(np.abs(pdist(Y) / pdist(X) - 1).max())
     return Race(lambda: distortion(X, Y), peers, verify)

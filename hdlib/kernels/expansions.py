@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg
-from scipy.linalg.lapack import dpocon, dpotrf
+from scipy.linalg.lapack import dlange, dpocon, dpotrf
 
 from hdlib._kernel_calls import KernelLike
 from hdlib._validation import Array, as_matrix, as_real, as_vector
@@ -83,7 +83,7 @@ def fit_kernel_ridge(
 
 
 def _solve_definite(A: Array, y: Array) -> Array:
-    size = linalg.norm(A.T, 1, check_finite=False)
+    size = dlange("1", A.T)
     factor, failed = dpotrf(A.T, overwrite_a=True)
     if failed or dpocon(factor, size)[0] < 1 / _LARGEST_CONDITION:
         raise ValueError(
