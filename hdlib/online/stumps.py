@@ -57,6 +57,8 @@ class StumpSearch:
     Stump(feature=0, threshold=3.5, sign=1)
     """
 
+    _has_ties = True  # the safe answer for an older pickle, which does not say
+
     def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
         X = as_matrix(X, "X")
         require_memory("the sorted features", 4, *X.shape)
