@@ -15,7 +15,7 @@ _BLOCK_ENTRIES = 2**20
 _SHORT_LIST = 48
 # A dense product does about this many multiplications while a sparse row yields one entry.
 _DENSE_ADVANTAGE = 150
-_MAX_DENSE_VERTICES = 8192
+_FEW_VERTICES, _MAX_DENSE_VERTICES = 128, 8192
 
 
 def count_triangles(adjacency: Matrix) -> int:
@@ -36,6 +36,8 @@ def _triangles_by_first_vertex(adjacency: Matrix) -> Integers:
     which no vertex has more than √(2m) arrows leaving it.
     """
     n, a, b = as_edges(adjacency)
+    if n <= _FEW_VERTICES:
+        return _by_dense_product(n, a, b)
     S = arrows(n, a, b, np.int8)
     if (leaving := np.diff(S.indptr)).max() > _SHORT_LIST:
         degree = leaving + np.bincount(b, minlength=n)
@@ -45,9 +47,7 @@ def _triangles_by_first_vertex(adjacency: Matrix) -> Integers:
         leaving = np.diff(S.indptr)
 
     if n <= _MAX_DENSE_VERTICES and n**3 <= _dense_budget(leaving, b):
-        D = np.zeros((n, n), dtype=np.float32)  # exact, since no entry of D @ D exceeds n
-        D[a, b] = 1
-        return np.einsum("ij,ij->i", D @ D, D, dtype=np.float64).astype(np.int64)
+        return _by_dense_product(n, a, b)
 
     a, b = _may_share_a_head(S, a, b)
     work = np.cumsum(leaving.take(a) + leaving.take(b))
@@ -57,10 +57,16 @@ def _triangles_by_first_vertex(adjacency: Matrix) -> Integers:
     return np.bincount(a, weights=shared, minlength=n).astype(np.int64)
 
 
+def _by_dense_product(n: int, a: Indices, b: Indices) -> Integers:
+    D = np.zeros((n, n), dtype=np.float32)  # exact, since no entry of D @ D exceeds n
+    D[a, b] = 1
+    return np.einsum("ij,ij->i", D @ D, D, dtype=np.float64).astype(np.int64)
+
+
 def _dense_budget(leaving: Indices, b: Indices) -> int:
     """The multiplications that a dense product could do in the time of the intersections."""
     entries = int(np.square(leaving, dtype=np.int64).sum() + leaving.take(b).sum())
-    return 128**3 + _DENSE_ADVANTAGE * entries
+    return _FEW_VERTICES**3 + _DENSE_ADVANTAGE * entries
 
 
 def _may_share_a_head(S: sparse.csr_array, a: Indices, b: Indices) -> tuple[Indices, Indices]:

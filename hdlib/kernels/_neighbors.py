@@ -20,6 +20,8 @@ Search: TypeAlias = Callable[[Indices, int], tuple[Array, Indices]]
 
 _TREE_UP_TO_DIMENSION = 12
 _SEARCH_ENTRIES = 2**19
+# A matrix product yields this many distances in the time that one pair takes by itself.
+_TILE_ADVANTAGE, _FEW = 50, 32
 # Distances this close, relatively, count as equal, so that round-off never decides a tie.
 _TIE = 1e-10
 
@@ -80,29 +82,31 @@ def _tree_search(X: Array, m: int) -> Search:
 
 
 def _full_search(X: Array) -> Search:
+    X = np.ascontiguousarray(X)  # a data frame is stored by columns, which makes rows slow to fetch
     n, rough = len(X), roughen(X)
 
-    def candidates(rows: Indices, count: int) -> tuple[Indices, Indices, Array]:
-        """Pairs (i, j), in order of i, that include the nearest; and their squared distances."""
-        if rough:
+    def nearest(rows: Indices, count: int) -> tuple[Array, Indices]:
+        """Like a search, but for a few rows, and the distances are squared."""
+        if rough and count <= _FEW + n // _TILE_ADVANTAGE:
             half = rough.tile(rows, slice(None))
             reach = np.partition(half, count - 1)[:, count - 1, None] + 2 * rough.error
-            if len(near := np.flatnonzero(half <= reach)) <= len(rows) * (2 * count + n // 50):
+            near = np.flatnonzero(half <= reach)
+            if len(near) <= len(rows) * (2 * count + n // _TILE_ADVANTAGE):
                 i, j = np.divmod(near, n)
-                return i, j, paired_squares(X[rows], X, i, j)
+                D = paired_squares(X[rows], X, i, j)
+                starts = np.flatnonzero(np.diff(i, prepend=-1))
+                best = np.lexsort((D, i))[starts[:, None] + np.arange(count)]
+                return D[best], j[best]
         D = squared_distances(X[rows], X)
-        i = np.repeat(np.arange(len(rows)), count)
-        j = np.argpartition(D, count - 1)[:, :count].ravel()
-        return i, j, D[i, j]
+        j = np.argpartition(D, count - 1)[:, :count]
+        D = np.take_along_axis(D, j, axis=1)
+        return np.sort(D), np.take_along_axis(j, np.argsort(D), axis=1)
 
     def search(rows: Indices, count: int) -> tuple[Array, Indices]:
         count = min(count, n)
         squares, found = np.empty((len(rows), count)), np.empty((len(rows), count), np.intp)
         for block in row_blocks(len(rows), n, max(_SEARCH_ENTRIES, 256 * n)):
-            i, j, D = candidates(rows[block], count)
-            starts = np.flatnonzero(np.diff(i, prepend=-1))
-            nearest = np.lexsort((D, i))[starts[:, None] + np.arange(count)]
-            squares[block], found[block] = D[nearest], j[nearest]
+            squares[block], found[block] = nearest(rows[block], count)
         return np.sqrt(squares), found
 
     return search

@@ -116,3 +116,8 @@ def test_one_vertex_has_a_variance_of_plain_zero():
 def test_sampling_too_many_vertices_is_refused():
     with pytest.raises(ValueError, match="n must be at most"):
         sample_triangle_counts(10**200, 0.5, 1)
+
+
+def test_a_small_graph_is_counted_without_the_cost_of_a_sparse_matrix(monkeypatch):
+    monkeypatch.setattr("hdlib.graphs.triangles.arrows", lambda *_: pytest.fail("slow"))
+    assert count_triangles(1 - np.eye(128)) == math.comb(128, 3)

@@ -60,3 +60,12 @@ def test_neighbours_too_alike_for_single_precision():
     X = np.vstack([np.pad(X, [(0, 0), (0, 20)]), 5 + rng.random((600, 32))])
     chosen = lle_weights(X, neighbors=3)[[12]].indices
     assert_array_equal(chosen, np.sort(np.argsort(X[:12].sum(axis=1))[:3]))
+
+
+def test_many_neighbours_are_not_measured_pair_by_pair(monkeypatch):
+    monkeypatch.setattr("hdlib.kernels._neighbors.paired_squares", lambda *_: pytest.fail("slow"))
+    X = np.random.default_rng(0).random((300, 20))
+    expected = kneighbors_graph(X, 100, mode="distance")
+    assert_allclose(
+        neighbor_graph(X, neighbors=100).toarray(), expected.maximum(expected.T).toarray()
+    )
