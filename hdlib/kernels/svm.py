@@ -103,6 +103,9 @@ def fit_svm(
         w, centres, weights = None, X[used], found.weights[used]
     if math.isinf(found.primal) and math.isinf(C):
         raise ValueError(_why_no_separator(kernel))
+    # The solver saw centred data. Far from the origin, its margin may be only the round-off in X.
+    if w is not None and math.isinf(C) and (y * (X @ w + found.bias) <= 0).any():
+        raise ValueError(_why_no_separator(kernel))
 
     converged = found.relative_gap <= tol
     if not converged:

@@ -242,3 +242,11 @@ def test_trying_a_sample_first_does_not_hide_a_low_rank_factor(rank, found):
     assert (factor is not None) == found
     if found:
         np.testing.assert_allclose(factor[0] @ factor[0].T, kernel(X), atol=1e-9)
+
+
+@pytest.mark.parametrize("offset", [1e4, 1e5, 1e6])
+def test_a_hard_margin_made_of_round_off_is_refused(offset):
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((33, 3)) @ rng.standard_normal((3, 400))  # rank 3, until it is moved
+    with pytest.raises(ValueError, match="not separable"):
+        fit_svm(X + offset, np.arange(33) % 2, C=np.inf)
