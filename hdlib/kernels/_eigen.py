@@ -54,7 +54,7 @@ def top_eigenpairs(multiply: Product, null: Array, k: int, *, block: int) -> tup
     """The k largest eigenvalues of a matrix that sends the rows ``null`` to 0; vectors as rows."""
     n = null.shape[1]
     # Lanczos stalls when the top eigenvalues nearly tie, and the dense solver does not.
-    if n > max(_DENSE_UP_TO, 10 * k) and (
+    if n - len(null) >= max(_DENSE_UP_TO, 10 * k) and (
         found := iterate(multiply, null, k, block, MIN_PRODUCTS + n // 3)
     ):
         return found
@@ -77,9 +77,10 @@ def iterate(
         gaps = step.values[:k] - step.values[1 : k + 1]
         gaps[1:] = np.minimum(gaps[1:], gaps[:-1])
         slack = TOLERANCE * gaps + ROUND_OFF * max(step.values[0], 1)
+        # Do not wait for convergence: round-off feeds in the hidden copies, and each one delays it.
+        if may_hide_copies(step.values[:k], slack, block):
+            return iterate(multiply, null, k, 2 * block, budget - step.products)
         if (step.residuals <= slack).all():
-            if may_hide_copies(step.values[:k], slack, block):
-                return iterate(multiply, null, k, 2 * block, budget - step.products)
             return step.values[:k], step.vectors(k)
         if step.products > budget:
             break

@@ -17,6 +17,7 @@ from hdlib.kernels._eigen import MIN_PRODUCTS, fix_signs, iterate, top_eigenpair
 
 _MAX_PRODUCTS = 50_000
 _RESOLVED_RATIO = 1e-5
+_LARGEST_INVERSE = 1e18  # beyond this, two solves magnify round-off more than projections remove
 
 
 def lowest_eigenvectors(M: sparse.csr_array, null_vector: Array, k: int) -> Array:
@@ -24,8 +25,7 @@ def lowest_eigenvectors(M: sparse.csr_array, null_vector: Array, k: int) -> Arra
     known, width = null_vector[None] / linalg.norm(null_vector), _widest_frontier(M, True)
     largest = M.diagonal().max()  # no eigenvalue of a Laplacian exceeds twice this
     if (V := _by_products(lambda v: M @ v / (2 * largest), M.nnz, width, known, k)) is None:
-        factors = _factorize(M / largest, width, pivot_threshold=0)  # definite, so no pivoting
-        V = _by_inverse(lambda _: lambda V: factors.solve(V.T, "T").T, known, k)
+        V = _by_own_factors(M, width, known, k)
     return fix_signs(V.T)
 
 
@@ -38,6 +38,9 @@ def lowest_singular_vectors(A: sparse.csr_array, null_vector: Array, k: int) -> 
         V := _by_products(lambda v: transpose @ (A @ v) / bound, 2 * A.nnz, width, known, k)
     ) is None:
         factors = _factorize(A, width, pivot_threshold=0.1)
+        # If 0 is a repeated eigenvalue of A with one eigenvector, the shift barely lifts σ = 0.
+        if linalg.norm(factors.solve(known[0])) > _LARGEST_INVERSE:
+            return fix_signs(_by_own_factors((transpose @ A).tocsr(), width, known, k).T)
 
         def inverse(known: Array) -> Product:
             # At right angles to the known rows Z, M has the inverse A⁻¹PA⁻ᵀ, where P removes A⁻ᵀZᵀ.
@@ -87,6 +90,11 @@ def _factorize(A: sparse.csr_array, width: int, *, pivot_threshold: float) -> Su
     )
 
 
+def _by_own_factors(M: sparse.csr_array, width: int, known: Array, k: int) -> Array:
+    factors = _factorize(M / M.diagonal().max(), width, pivot_threshold=0)  # definite: no pivoting
+    return _by_inverse(lambda _: lambda V: factors.solve(V.T, "T").T, known, k)
+
+
 def _by_inverse(inverse: Callable[[Array], Product], known: Array, k: int) -> Array:
     """``inverse(known)`` multiplies by M's inverse, at right angles to the known eigenvectors."""
     # A nearly disconnected graph gives the inverse huge eigenvalues, whose round-off swamps the
@@ -94,7 +102,13 @@ def _by_inverse(inverse: Callable[[Array], Product], known: Array, k: int) -> Ar
     while (missing := k + 1 - len(known)) > 0:
         multiply = _between_projections(inverse(known), known)
         values, vectors = top_eigenpairs(multiply, known, missing, block=2)
-        known = np.vstack([known, vectors[values / values[0] >= _RESOLVED_RATIO]])
+        # Round-off in a nearly singular solve blurs the vectors, and can invent some. One step of
+        # the power method sharpens the real ones, and leaves nothing new of the others.
+        images = multiply(vectors[values / values[0] >= _RESOLVED_RATIO])
+        Q, R = np.linalg.qr(np.vstack([known, images]).T)
+        lengths = abs(R.diagonal()[len(known) :])
+        real = np.minimum.accumulate(lengths) >= _RESOLVED_RATIO * lengths[0]
+        known = np.vstack([known, Q.T[len(known) :][real]])
     return known[1:]
 
 

@@ -17,6 +17,7 @@ from hdlib.kernels import (
     lle,
     lle_weights,
 )
+from hdlib.kernels._eigen import iterate
 
 METHODS = [isomap, lle, laplacian_eigenmaps]
 PATH = [[0, 1, 0], [1, 0, 1], [0, 1, 0]]
@@ -164,3 +165,56 @@ def test_lle_finds_the_lowest_singular_vectors(d, ridge):
     assert_allclose(np.sqrt(found.eigenvalues), expected, rtol=1e-6, atol=1e-13)
     assert_allclose(found.coordinates.T @ found.coordinates, np.eye(4), atol=1e-10)
     assert_allclose(found.coordinates.sum(axis=0), 0, atol=1e-10)
+
+
+@pytest.mark.parametrize("n", [497, 498, 520])
+@pytest.mark.parametrize("normalized", [True, False])
+def test_the_whole_spectrum_of_a_long_path(n, normalized):
+    # The eigenvalues span just over five powers of ten, so a few are left for a second search.
+    W = sparse.eye_array(n, k=1) + sparse.eye_array(n, k=-1)
+    angles = np.pi * np.arange(1, n)
+    expected = 1 - np.cos(angles / (n - 1)) if normalized else 2 - 2 * np.cos(angles / n)
+    found = graph_eigenmaps(W, n - 1, normalized=normalized)
+    assert_allclose(found.eigenvalues, expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("weight", [1e-13, 1e-20])
+@pytest.mark.parametrize("normalized", [True, False])
+def test_heavy_loops_do_not_drown_the_edges(weight, normalized):
+    # A narrow kernel's matrix is like this: 1 on the diagonal, and tiny elsewhere.
+    n = 30
+    W = np.eye(n) + weight * (np.eye(n, k=1) + np.eye(n, k=-1))
+    angles = np.pi * np.arange(1, 4) / n
+    waves = np.sqrt(2 / n) * np.cos(np.outer(np.arange(n) + 0.5, angles))
+    found = graph_eigenmaps(W, 3, normalized=normalized)
+    assert_allclose(found.eigenvalues, weight * (2 - 2 * np.cos(angles)), rtol=1e-9)
+    assert_allclose(abs(found.coordinates), abs(waves), atol=1e-9)
+
+
+def assert_lle_matches_the_svd(X, k, **options):
+    A = np.eye(len(X)) - lle_weights(X, **options).toarray()
+    found = lle(X, k, **options)
+    expected = np.linalg.svdvals(A)[::-1][1 : k + 1]
+    assert_allclose(np.sqrt(found.eigenvalues), expected, atol=1e-10)
+    assert_allclose(found.coordinates.T @ found.coordinates, np.eye(k), atol=1e-10)
+
+
+@pytest.mark.parametrize("n", [60, 300])
+@pytest.mark.parametrize("ridge", [1e-14, 1e-10])
+def test_lle_when_the_weights_rebuild_the_points_exactly(n, ridge):
+    X = np.random.default_rng(0).random((n, 2))
+    assert_lle_matches_the_svd(X, 5, neighbors=6, ridge=ridge)
+
+
+def test_lle_when_zero_is_a_defective_eigenvalue():
+    X = np.c_[[1, 2, 1, 0, 0, 1, 1, 1, 0, 2, 0], [0, 2, 0, 1, 1, 2, 1, 0, 0, 0, 1]]
+    assert_lle_matches_the_svd(X, 4, neighbors=4, ridge=1e-14)
+
+
+def test_many_copies_of_an_eigenvalue_do_not_stall_the_iteration():
+    # The spectrum of a hypercube, whose j-th eigenvalue has (10 choose j) copies.
+    cube = reduce(sparse.kronsum, [sparse.csr_array([[1.0, -1], [-1, 1]])] * 10)
+    M = (np.eye(1024) - 1 / 1024) * 2 - cube.toarray() / 20
+    found = iterate(lambda V: V @ M, np.full((1, 1024), 1 / 32), 14, 2, budget=450)
+    assert found is not None
+    assert_allclose(found[0], [1.9] * 10 + [1.8] * 4, rtol=1e-13)
