@@ -46,7 +46,7 @@ def as_edges(adjacency: Matrix) -> tuple[int, Indices, Indices]:
     edges, mirrored = pack(n, u, v), pack(n, columns.take(below), rows.take(below))
     mirrored.sort()
     if not np.array_equal(edges, mirrored):
-        i, j = (end[0] for end in unpack(n, np.setxor1d(edges, mirrored)))
+        i, j = (end[0] for end in unpack(n, np.setxor1d(edges, mirrored).astype(np.int64)))
         raise ValueError(
             f"adjacency must be symmetric, but entries ({i}, {j}) and ({j}, {i}) differ"
         )

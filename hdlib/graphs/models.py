@@ -98,7 +98,7 @@ def configuration_model(degrees: ArrayLike, *, rng: Seed = None) -> sparse.csr_a
     d = as_degrees(degrees)
     if d.sum() % 2:
         raise ValueError(f"degrees must have an even sum, but add up to {d.sum()}")
-    require_memory("the list of half-edges", d.sum(), itemsize=32)
+    require_memory("the list of half-edges", int(d.sum()), itemsize=32)
     half_edges = as_generator(rng).permutation(np.repeat(np.arange(len(d)), d))
     return from_edges(len(d), half_edges[::2], half_edges[1::2])
 

@@ -131,8 +131,10 @@ def _eigenmaps(W: sparse.csr_array, k: int, normalized: bool) -> Embedding:
     n = len(degrees)
     root = np.sqrt(degrees) if normalized else np.ones(n)
     # Loops cancel in D − W, but a heavy one would leave round-off in place of the other weights.
-    W.data[W.indices == np.repeat(np.arange(n), np.diff(W.indptr))] = 0
-    M = directed_graph(np.arange(n)[:, None], W.sum(axis=1)) - W
+    if W.diagonal().any():
+        W = W - sparse.diags_array(W.diagonal())
+        degrees = W.sum(axis=1)
+    M = directed_graph(np.arange(n)[:, None], degrees) - W
     M.data /= np.repeat(root, np.diff(M.indptr)) * root[M.indices]
     Y = lowest_eigenvectors(M, root, k)
     V, lam = fix_signs(Y / root[:, None]), np.maximum(np.vecdot(Y.T, (M @ Y).T), 0)

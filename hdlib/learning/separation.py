@@ -54,7 +54,7 @@ class Ball:
     def contains(self, X: ArrayLike) -> NDArray[np.bool_]:
         """Return which rows of ``X`` lie in the ball."""
         X = as_matrix(X, "X", columns=len(self.center))
-        return np.hypot.reduce(X - self.center, axis=1, initial=0) <= self.radius
+        return np.asarray(np.hypot.reduce(X - self.center, axis=1, initial=0) <= self.radius)
 
 
 @dataclass(frozen=True)

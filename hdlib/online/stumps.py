@@ -57,8 +57,6 @@ class StumpSearch:
     Stump(feature=0, threshold=3.5, sign=1)
     """
 
-    _has_ties = True  # the safe answer for an older pickle, which does not say
-
     def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
         X = as_matrix(X, "X")
         require_memory("the sorted features", 4, *X.shape)
@@ -69,7 +67,6 @@ class StumpSearch:
         # No threshold falls between two equal values.
         self._can_cut = np.ones(self._features.shape, dtype=bool)
         self._can_cut[:, :-1] = self._features[:, :-1] < self._features[:, 1:]
-        self._has_ties = not self._can_cut.all()
 
     def best(self, w: ArrayLike) -> Stump:
         """Return the stump of least error when example j has weight ``w[j]``."""
@@ -82,7 +79,7 @@ class StumpSearch:
         signed = wy.take(self._order)
         signed[:, 0] -= wy.sum() // 2
         np.cumsum(signed, axis=1, out=signed)
-        if self._has_ties:
+        if not self._can_cut.all():
             signed *= self._can_cut
         feature = _first_best(np.maximum(signed.max(axis=1), -signed.min(axis=1)))
         k = _first_best(np.where(self._can_cut[feature], np.abs(signed[feature]), -_UNIT))

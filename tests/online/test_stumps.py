@@ -46,10 +46,3 @@ def test_bad_stumps_and_rows_are_refused(call, message):
 def test_bad_weights_are_refused():
     with pytest.raises(ValueError, match="non-negative"):
         StumpSearch([[1], [2]], [0, 1]).best([0, 0])
-
-
-def test_a_search_pickled_by_the_first_edition_still_cuts_between_unequal_values():
-    search = StumpSearch([[1, 1], [1, 2], [1, 3]], [0, 1, 1])
-    stored = StumpSearch.__new__(StumpSearch)
-    vars(stored).update({k: vars(search)[k] for k in ("_y", "_features", "_order", "_can_cut")})
-    assert stored.best([1, 1, 1]) == Stump(1, 1.5, 1)
