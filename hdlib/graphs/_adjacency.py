@@ -79,16 +79,6 @@ def unpack(n: int, keys: Indices) -> tuple[Indices, Indices]:
     return keys, heads
 
 
-def arrows(n: int, tails: Indices, heads: Indices, dtype: type = np.int32) -> sparse.csr_array:
-    """The matrix with a 1 at each (tail, head). The tails must be in increasing order."""
-    index = np.int32 if len(tails) <= MAX_VERTICES else np.int64
-    starts = np.zeros(n + 1, dtype=index)
-    starts[1:] = np.bincount(tails, minlength=n)
-    np.cumsum(starts, out=starts)
-    columns = heads.astype(index, copy=False)
-    return sparse.csr_array((np.ones(len(heads), dtype), columns, starts), shape=(n, n))
-
-
 def symmetric(n: int, u: Indices, v: Indices) -> sparse.csr_array:
     """The adjacency matrix of distinct edges u < v. If they are in order, no row needs sorting."""
     rows, columns = (np.concatenate(ends, dtype=np.int32) for ends in ([v, u], [u, v]))

@@ -2,10 +2,9 @@
 
 import numpy as np
 from scipy import special
-from scipy.sparse import csgraph
 
 from hdlib._validation import Array, Matrix, Seed, as_integer, as_real
-from hdlib.graphs._adjacency import Integers, arrows, as_edges
+from hdlib.graphs._adjacency import Indices, Integers, as_edges
 from hdlib.graphs._batches import gnp_batches
 
 
@@ -29,9 +28,29 @@ def component_sizes(adjacency: Matrix) -> Integers:
     return -np.sort(-np.bincount(_labels(adjacency)))
 
 
-def _labels(adjacency: Matrix) -> Integers:
-    half = arrows(*as_edges(adjacency), np.float64)
-    return csgraph.connected_components(half, directed=False)[1]
+def _labels(adjacency: Matrix) -> Indices:
+    return _contract(*as_edges(adjacency))
+
+
+def _contract(n: int, u: Indices, v: Indices) -> Indices:
+    """Number the components in order of their least vertices, given the edges u < v.
+
+    Join each vertex to its least neighbour, shrink each resulting tree to a point, and repeat
+    until no edge is left between two labels. Two rounds at least halve the unfinished vertices.
+    """
+    vertices = np.arange(n, dtype=u.dtype)
+    if not len(u):
+        return vertices
+    parent = vertices.copy()
+    np.minimum.at(parent, v, u)
+    while not np.array_equal(grandparent := parent.take(parent), parent):
+        parent = grandparent
+    roots_so_far = np.cumsum(parent == vertices, dtype=u.dtype)
+    tree = roots_so_far.take(parent) - 1
+    a, b = tree.take(u), tree.take(v)
+    between = np.flatnonzero(a != b)
+    a, b = a.take(between), b.take(between)
+    return _contract(int(roots_so_far[-1]), np.minimum(a, b), np.maximum(a, b)).take(tree)
 
 
 def sample_largest_component(n: int, p: float, trials: int, *, rng: Seed = None) -> Integers:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from hdlib._validation import Array, Matrix, Seed, as_generator, as_integer, as_real, require_memory
-from hdlib.graphs._adjacency import Indices, Integers, arrows, as_edges, pack, unpack
+from hdlib.graphs._adjacency import MAX_VERTICES, Indices, Integers, as_edges, pack, unpack
 from hdlib.graphs._batches import gnp_batches
 
 _BLOCK_ENTRIES = 2**20
@@ -38,12 +38,12 @@ def _triangles_by_first_vertex(adjacency: Matrix) -> Integers:
     n, a, b = as_edges(adjacency)
     if n <= _FEW_VERTICES:
         return _by_dense_product(n, a, b)
-    S = arrows(n, a, b, np.int8)
+    S = _arrows(n, a, b)
     if (leaving := np.diff(S.indptr)).max() > _SHORT_LIST:
         degree = leaving + np.bincount(b, minlength=n)
         lower = np.where(degree.take(a) <= degree.take(b), a, b)
         a, b = unpack(n, np.sort(pack(n, lower, a ^ b ^ lower)))
-        S = arrows(n, a, b, np.int8)
+        S = _arrows(n, a, b)
         leaving = np.diff(S.indptr)
 
     if n <= _MAX_DENSE_VERTICES and n**3 <= _dense_budget(leaving, b):
@@ -55,6 +55,16 @@ def _triangles_by_first_vertex(adjacency: Matrix) -> Integers:
     blocks = zip(np.split(a, cuts), np.split(b, cuts), strict=True)
     shared = np.concatenate([np.diff((S[tails] * S[heads]).indptr) for tails, heads in blocks])
     return np.bincount(a, weights=shared, minlength=n).astype(np.int64)
+
+
+def _arrows(n: int, tails: Indices, heads: Indices) -> sparse.csr_array:
+    """The matrix with a 1 at each (tail, head). The tails must be in increasing order."""
+    index = np.int32 if len(tails) <= MAX_VERTICES else np.int64
+    starts = np.zeros(n + 1, dtype=index)
+    starts[1:] = np.bincount(tails, minlength=n)
+    np.cumsum(starts, out=starts)
+    columns = heads.astype(index, copy=False)
+    return sparse.csr_array((np.ones(len(heads), np.int8), columns, starts), shape=(n, n))
 
 
 def _by_dense_product(n: int, a: Indices, b: Indices) -> Integers:

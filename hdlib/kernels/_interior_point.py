@@ -12,6 +12,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import qr, svd
+from scipy.linalg.blas import dsyrk
 from scipy.linalg.lapack import dpotrf, dpotrs, dtrtrs
 
 from hdlib._validation import Array
@@ -120,7 +121,8 @@ def _newton_step(A: Array, v: Array, z: Array) -> tuple[Array, Array]:
 
 def _solver(B: Array, ridge: Array) -> Callable[[Array], tuple[Array, Array]]:
     """The function that takes c to x and Bx, where (BᵀB + diag(ridge)) x = c."""
-    H = B.T @ B + np.diag(ridge)
+    # NumPy's B.T @ B would wake a second set of BLAS threads, to fight with those of dpotrf.
+    H = dsyrk(1.0, B, trans=True) + np.diag(ridge)  # the upper triangle is enough
     R, failed = dpotrf(H)
     if not failed and (R.diagonal() ** 2 > 1e-13 * H.diagonal()).all():
         return lambda c: (x := dpotrs(R, c)[0], B @ x)

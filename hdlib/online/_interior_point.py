@@ -8,6 +8,7 @@ and every product x_k·z_k zero. Newton's method shrinks the products together, 
 from collections.abc import Callable
 
 import numpy as np
+from scipy.linalg.blas import dsyrk
 from scipy.linalg.lapack import dgetrf, dgetrs
 
 from hdlib._validation import Array
@@ -66,7 +67,10 @@ def _linearize(
     d[kept] = 0
     B = bordered * np.sqrt(d)
     K = np.zeros((n + len(kept) + 2,) * 2)
-    K[: n + 1, : n + 1] = B @ B.T
+    # NumPy and SciPy each have their own BLAS threads, which fight if the large calls alternate.
+    half = dsyrk(1.0, B.T, trans=True)  # one triangle of BBᵀ
+    half.flat[:: n + 2] /= 2
+    np.add(half, half.T, out=K[: n + 1, : n + 1])
     K[: n + 1, n + 1 : -1] = bordered[:, kept]
     K[n + 1 : -1, : n + 1] = bordered[:, kept].T
     K[-1, :n] = K[:n, -1] = -1

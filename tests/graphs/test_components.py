@@ -4,6 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.sparse import csgraph
 
 from hdlib.graphs import (
     component_labels,
@@ -62,3 +63,24 @@ def test_largest_component_has_the_enumerated_distribution(all_graphs):
 def test_a_distribution_that_would_take_hours_is_refused():
     with pytest.raises(ValueError, match="n must be at most"):
         component_size_distribution(10**5, 0.1)
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.parametrize(
+    "G",
+    [
+        nx.path_graph(5000),
+        nx.balanced_tree(2, 11),
+        nx.relabel_nodes(nx.star_graph(3000), {0: 3001}),
+        nx.disjoint_union_all([nx.cycle_graph(n) for n in range(3, 60)]),
+        nx.fast_gnp_random_graph(5000, 1 / 5000, seed=0),
+    ],
+)
+def test_labels_agree_with_scipy_on_long_and_bushy_graphs(G, shuffled):
+    A = nx.to_scipy_sparse_array(G, nodelist=sorted(G))
+    if shuffled:
+        order = np.random.default_rng(0).permutation(len(G))
+        A = A[order][:, order]
+    labels = csgraph.connected_components(A)[1]
+    by_size = np.argsort(-np.bincount(labels), kind="stable")
+    assert component_labels(A).tolist() == np.argsort(by_size)[labels].tolist()
