@@ -186,11 +186,12 @@ def _solve_with_kernel(X: Array, y: Array, C: float, kernel: Kernel, tol: float)
     n, diagonal = len(X), kernel.diagonal(X)
     r2 = float(np.abs(diagonal).max()) or 1.0
     _require_moderate(r2, C)
-    patience = 3 * n + 2000
+    patience, last_gap = 3 * n + 2000, math.inf
     for found, steps in smo_rounds(X, y, C, kernel, r2, tol):
         if found.relative_gap <= tol or steps > _MAX_SMO_STEPS:
             break
-        if steps > patience:
+        crawling, last_gap = found.relative_gap > last_gap / 5, found.relative_gap
+        if steps > patience and crawling:
             # At this rank, the interior-point method costs about as much as SMO has so far.
             rank = min(int(150 * math.sqrt(steps / n)), n, _MAX_FEATURE_ENTRIES // n)
             if factor := _low_rank_factor(X, kernel, diagonal, rank):

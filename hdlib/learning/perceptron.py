@@ -140,7 +140,7 @@ def _cycle(
         while i < n:
             # w is constant between mistakes, so one product tests a whole block of examples.
             wrong = margins(i, i + block) <= tie
-            if (first := wrong.tobytes().find(True)) >= 0:
+            if (first := wrong.tobytes().find(True)) >= 0:  # −1 if there is no mistake
                 update(i + first)
                 times.append(done * n + i + first)
                 i, block = i + first + 1, block // 2 + first + 8
