@@ -26,7 +26,7 @@ slowest, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 def main() -> None:
     print("| Page | Run all, s | Slowest redraw, s | Peak memory, MB |\n|---|--:|--:|--:|")
     for page in [*map(Path, sys.argv[1:])] or sorted(Path("book").glob("*/*.md")):
-        notebook = jupytext.read(page)
+        notebook = jupytext.read(page, fmt="md:myst")
         if "kernelspec" not in notebook.metadata:
             continue
         client = NotebookClient(notebook)

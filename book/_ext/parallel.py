@@ -1,15 +1,19 @@
 """Execute and write pages on ``BOOK_JOBS`` cores, which ``jupyter-book`` cannot ask for."""
 
+import functools
 import os
 from collections.abc import Sequence
+from typing import Any
 
 import sphinx.builders
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
+from sphinx.errors import SphinxParallelError
 from sphinx.util import logging
 from sphinx_proof.domain import ProofDomain
 
 from _ext.boxes import exercises, statements
+from _ext.warm_kernels import use_warm_kernels
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +28,11 @@ def prepare(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
         numbering.parallel_read_safe = True
     # Sphinx takes waiting pages from the end, so the short ones are left to even out the finish.
     docnames.sort(key=lambda doc: os.path.getsize(env.doc2path(doc)))
+    if app.parallel > 1 and len(docnames) > 1:
+        use_warm_kernels()
+        # Sphinx thinks five pages too few to share out, but ours take seconds each.
+        builder: Any = app.builder
+        builder._read_serial = functools.partial(builder._read_parallel, nproc=app.parallel)
 
 
 def warn_of_duplicates(
@@ -46,5 +55,7 @@ def register(app: Sphinx) -> None:
     sphinx.builders.make_chunks = one_page_each  # type: ignore[assignment]
     # The domain keeps its data in the environment, which sphinx-proof merges itself.
     ProofDomain.merge_domaindata = lambda *_: None
+    # Otherwise a failing cell would be reported by its page's name alone.
+    SphinxParallelError.__str__ = lambda self: self.traceback  # type: ignore[method-assign]
     app.connect("env-before-read-docs", prepare)
     app.connect("env-merge-info", warn_of_duplicates, priority=100)

@@ -3,6 +3,8 @@
 import os
 import re
 
+import pytest
+
 THEOREM = "```{prf:theorem} A title\n:label: thm-a\n\nIt is so.\n```\n"
 SOLVED = """```{exercise} A task
 :label: exr-a
@@ -110,3 +112,33 @@ slider({tag: [tag, "b"]}, f"Alt text with {tag} in it")(lambda ax, a: tag)"""
         assert "&lt;script&gt;alert" in book.html(page)
         assert "<script>alert" not in book.html(page)
     assert "base64" not in book.html("a")
+
+
+def test_forked_kernels_are_separate_and_see_the_present_library(book):
+    module = book.root / "hdlib/leaf.py"
+    cell = """import os, numpy
+from hdlib.leaf import VALUE
+numpy.visits = getattr(numpy, "visits", 0) + 1
+print(VALUE, numpy.visits, os.path.basename(os.getcwd()))"""
+    for name in "abcd":
+        book.write(name, "", cell)
+    for value in (11111, 222222):
+        module.write_text(f"VALUE = {value}\n")
+        assert executed(book.build(BOOK_JOBS="2")) == set("abcd")
+        assert all(f"{value} 1 book" in book.html(name) for name in "abcd")
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        ("import os; os._exit(1)", "Kernel died"),
+        ("1 / 0", "ZeroDivisionError"),
+        ("import matplotlib.pyplot as plt; plt.plot([0, 1]);", "no alt text"),
+    ],
+)
+def test_a_fault_in_a_forked_kernel_fails_the_build(book, cell, cause):
+    book.write("a", "", cell)
+    book.write("b", "", "print('fine')")
+    result = book.build(BOOK_JOBS="2")
+    assert result.returncode != 0
+    assert cause in result.stdout
