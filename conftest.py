@@ -10,6 +10,7 @@ from collections import defaultdict
 
 import jupytext
 import pytest
+from _ext.sockets import use_socket_files
 from nbformat.v4 import new_output
 from nbval.plugin import IPyNbCell, IPyNbFile
 
@@ -24,6 +25,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.option.nbval_current_env = True
+    if os.name == "posix":
+        use_socket_files()
 
 
 def pytest_collect_file(file_path, parent):

@@ -13,6 +13,7 @@ from sphinx.util import logging
 from sphinx_proof.domain import ProofDomain
 
 from _ext.boxes import exercises, statements
+from _ext.sockets import use_socket_files
 from _ext.warm_kernels import use_warm_kernels
 
 logger = logging.getLogger(__name__)
@@ -29,6 +30,7 @@ def prepare(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
     # Sphinx takes waiting pages from the end, so the short ones are left to even out the finish.
     docnames.sort(key=lambda doc: os.path.getsize(env.doc2path(doc)))
     if app.parallel > 1 and len(docnames) > 1:
+        use_socket_files()
         use_warm_kernels()
         # Sphinx thinks five pages too few to share out, but ours take seconds each.
         builder: Any = app.builder

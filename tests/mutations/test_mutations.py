@@ -37,7 +37,7 @@ def test_a_check_refutes_the_mutant(chapter, mutation, tmp_path):
     result = subprocess.run(
         [sys.executable, "-m", "pytest", "--rootdir=.", "--nbval-lax", f"book/{page.name}"],
         cwd=tmp_path,
-        env={**os.environ, "PYTHONPATH": str(tmp_path)},
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, [tmp_path, ROOT / "book"]))},
         capture_output=True,
         encoding="utf-8",
     )
