@@ -119,5 +119,5 @@ def test_sampling_too_many_vertices_is_refused():
 
 
 def test_a_small_graph_is_counted_without_the_cost_of_a_sparse_matrix(monkeypatch):
-    monkeypatch.setattr("hdlib.graphs.triangles.arrows", lambda *_: pytest.fail("slow"))
+    monkeypatch.setattr("hdlib.graphs.triangles._arrows", lambda *_: pytest.fail("slow"))
     assert count_triangles(1 - np.eye(128)) == math.comb(128, 3)
